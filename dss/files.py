@@ -1,0 +1,30 @@
+"""Writing files so that a crash leaves the old content or the new."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from dss.errors import InputError
+
+
+def write_file(path: Path, content: bytes | str) -> None:
+    """Replace `path` with `content` in one step. Text is written as UTF-8."""
+    data = content.encode() if isinstance(content, str) else content
+    target = path.resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            path.write_bytes(data)
+            return
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        if draft.exists():
+            draft.unlink()
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from error

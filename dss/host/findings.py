@@ -1,0 +1,61 @@
+"""What plugins declare and return."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dss.scans import Modality
+
+
+class Abstain(Exception):
+    """Raised by a plugin that cannot judge a scan. The message is the reason shown to the user."""
+
+
+@dataclass(frozen=True)
+class PluginInfo:
+    summary: str
+    version: str
+    modalities: tuple[Modality, ...]
+    """With "unknown" it also gets the images that nothing recognised, and must judge them itself."""
+    kinds: tuple[str, ...]
+    models: tuple[Path, ...] = ()
+    """Files whose hashes go into each report."""
+    simulated: bool = False
+    """Whether it learnt from simulations alone; each of its findings then says so."""
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """One thing seen. Coordinates are in the file as given, so a volume's include `scan.grid.offset`."""
+
+    kind: str
+    probability: float
+    box: tuple[float, float, float, float]
+    """x0, y0, x1, y1. In a volume, the extent over all slices; `details["slices"]` may give [z0, z1]."""
+    tooth: str | None = None
+    """The FDI number, only when the plugin is sure of it."""
+    within: "Finding | None" = None
+    """The finding of kind `tooth`, in the same reading, that this one lies on."""
+    outline: Sequence[tuple[float, float]] = ()
+    """A polygon of (x, y) points; two points are a line."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """Further JSON fields. Rules can read the numbers and words among them."""
+    note: str = ""
+    """A few words for the report, such as "stage D2, 2.4 mm deep"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One plugin's answer on one scan."""
+
+    findings: Sequence[Finding]
+    heat: NDArray[np.float32] | None = None
+    """Where the model looked, on [0, 1], at any resolution; it is stretched over a 2-D scan."""
+    mask: NDArray[np.uint8] | None = None
+    """A label map with the shape of `scan.pixels`; 0 is background."""
+    picture: NDArray[np.uint8] | None = None
+    """An RGB picture of a volume's findings, shown in place of an overlay."""

@@ -1,0 +1,6 @@
+"""Image files to a Scan."""
+
+from dss.scans.read import read_scan
+from dss.scans.scan import Grid, Modality, Scan
+
+__all__ = ["Grid", "Modality", "Scan", "read_scan"]

@@ -1,6 +1,7 @@
 """Image files to a Scan."""
 
+from dss.scans.nifti import write_mask
 from dss.scans.read import read_scan
 from dss.scans.scan import Grid, Modality, Scan
 
-__all__ = ["Grid", "Modality", "Scan", "read_scan"]
+__all__ = ["Grid", "Modality", "Scan", "read_scan", "write_mask"]

@@ -19,6 +19,8 @@ class Grid:
     """The index in the file of `pixels[0, 0, 0]`, as (z, y, x)."""
     affine: NDArray[np.float64]
     """From a voxel (x, y, z) of the file to RAS millimetres."""
+    placed: bool = True
+    """Whether the file says where it lies in the patient; if not, `affine` holds only the voxel size."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,57 @@
+"""A resumable training loop for one CPU core."""
+
+import io
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from tqdm import trange
+
+from dss import write_file
+
+SAVE_EVERY = 100
+
+
+def fit(
+    network: nn.Module,
+    loss: Callable[[np.random.Generator], Tensor],
+    steps: int,
+    checkpoint: Path,
+    rate: float = 2e-3,
+) -> nn.Module:
+    """Train until `steps` and return the running average of the weights.
+
+    `loss` draws a batch with the generator that it is given. A run goes on from `checkpoint` if that exists.
+    """
+    torch.set_flush_denormal(True)
+    network.to(memory_format=torch.channels_last).train()
+    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
+    decay = 1 - 1 / max(1, steps / 25)
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay), use_buffers=True)
+    parts = {"network": network, "optimizer": optimizer, "average": average}
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        done = saved["done"]
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+    progress = trange(done, steps, initial=done, total=steps, desc=checkpoint.stem, mininterval=2)
+    for step in progress:
+        warm = min(1, (step + 1) / min(60, steps / 5))
+        optimizer.param_groups[0]["lr"] = rate * warm * (0.51 + 0.49 * math.cos(math.pi * step / steps))
+        value = loss(np.random.default_rng(step))
+        optimizer.zero_grad()
+        value.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 3, foreach=True)
+        optimizer.step()
+        average.update_parameters(network)
+        progress.set_postfix(loss=f"{value.item():.3f}", refresh=False)
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
+            buffer = io.BytesIO()
+            torch.save({"done": step + 1} | {name: part.state_dict() for name, part in parts.items()}, buffer)
+            write_file(checkpoint, buffer.getvalue())
+    return average.module.eval()

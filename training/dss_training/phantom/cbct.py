@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 from scipy import fft, ndimage, sparse
 from scipy.spatial.transform import Rotation
 
-from dss_training.phantom.solid import SOFT, Array, paint
-from dss_training.phantom.tooth import Tooth, make_tooth
+from dss_training.phantom.solid import SOFT, Array, Image, paint
+from dss_training.phantom.tooth import Tooth, given, make_tooth
 
-Image = NDArray[np.float32]
 _MARROW_STEP = 0.12
 _VIEWS = 72
 
 
 @dataclass(frozen=True, eq=False)
 class Volume:
-    """Arrays are (z, y, x), from the apex to the crown. The truth is of the middle tooth alone."""
+    """Arrays are (z, y, x), from the apex to the crown. The truth is of the middle tooth, but for `neighbours`."""
 
     pixels: Image
     """On [0, 1], through a random grey window."""
@@ -31,6 +30,8 @@ class Volume:
     canals: NDArray[np.uint8]
     """The pulp space, filled or not, by `LABELS`. A canal thinner than a voxel is labelled about one voxel wide."""
     crack_mask: NDArray[np.bool_]
+    neighbours: NDArray[np.uint8]
+    """1 in the other teeth, and 2 in their pulp."""
     pose: Array
     """From a voxel's (x, y, z, 1) to the tooth's frame."""
     setting: str
@@ -62,11 +63,11 @@ def render_cbct(
     blur in millimetres, `noise` a share of dentine's density, and `streaks` 0 for none and 1 for strong.
     """
     rng = np.random.default_rng([seed, 1])
-    setting = _given(setting, str(rng.choice(["air", "bone"])))
-    blur = _given(blur, rng.uniform(0.1, 0.22))
-    noise = _given(noise, rng.uniform(0.015, 0.06) if setting == "bone" else rng.uniform(0.005, 0.035))
-    streaks = _given(streaks, rng.uniform(0.15, 1))
-    turn, tilt, towards = _given(turn, rng.uniform(0, 360)), _given(tilt, abs(rng.normal(0, 6))), rng.uniform(0, 360)
+    setting = given(setting, str(rng.choice(["air", "bone"])))
+    blur = given(blur, rng.uniform(0.1, 0.22))
+    noise = given(noise, rng.uniform(0.015, 0.06) if setting == "bone" else rng.uniform(0.005, 0.035))
+    streaks = given(streaks, rng.uniform(0.1, 0.7))
+    turn, tilt, towards = given(turn, rng.uniform(0, 360)), given(tilt, abs(rng.normal(0, 6))), rng.uniform(0, 360)
     rotation = Rotation.from_euler("zxz", [turn - towards, tilt, towards], degrees=True).as_matrix()
 
     apron = int(np.ceil(2 * blur / voxel)) if slices else 0
@@ -79,7 +80,8 @@ def render_cbct(
         density = _jaw(rng, tooth, pose, shape, crest)
         for neighbour, placed in _neighbours(rng, tooth, pose):
             paint(neighbour.solid, placed, voxel, void, crest, ligament, (density, labels, marks))
-        labels[:] = marks[:] = 0
+    others = np.add(marks > 0, labels > 0, dtype=np.uint8)
+    labels[:] = marks[:] = 0
     paint(tooth.solid, pose, voxel, void, crest, ligament, (density, labels, marks))
 
     if streaks and density.max() > 2:
@@ -90,11 +92,7 @@ def render_cbct(
     density, labels, marks = density[keep], labels[keep], marks[keep]
     black, white = rng.uniform(-0.1, 0.15), rng.uniform(1.25, 2.6)
     pixels = np.clip((density - black) / (white - black), 0, 1)
-    return Volume(pixels, density, voxel, tooth, marks >= 16, labels, marks & 1 > 0, pose, setting)
-
-
-def _given(value, drawn):  # type: ignore[no-untyped-def]
-    return drawn if value is None else value
+    return Volume(pixels, density, voxel, tooth, marks >= 16, labels, marks & 1 > 0, others[keep], pose, setting)
 
 
 def _frame(
@@ -162,13 +160,14 @@ def _streaks(rng: Generator, density: Image, voxel: float) -> Image:
         shape=(side * side, _VIEWS * 2 * side),
     )
     path = ndimage.gaussian_filter1d((rays.T @ dense.T).reshape(_VIEWS, 2 * side, -1), 0.12 / voxel, axis=1) * voxel
-    uneven = 1 + rng.uniform(0.3, 1) * np.cos(2 * angles + rng.uniform(0, 7)) ** 3 + rng.normal(0, 0.3, _VIEWS)
-    lost = 0.35 * path * path / (path + 4) / (1 + path / 25) * uneven.astype(np.float32)[:, None, None]
+    starved = ndimage.gaussian_filter1d(rng.normal(0, 1.5, _VIEWS), 1.2, mode="wrap")
+    uneven = 1 + rng.uniform(0.5, 2.5) * np.cos(2 * angles + rng.uniform(0, 7)) ** 3 + starved
+    lost = 1.6 * path * path / (path + 1) / (1 + path / 8) * uneven.astype(np.float32)[:, None, None]
     ramp = fft.rfftfreq(2 * side, voxel).astype(np.float32)[:, None]
     filtered = fft.irfft(fft.rfft(lost, axis=1) * ramp, axis=1).reshape(-1, len(keys))
     shown = (rays @ filtered).T * (-np.pi / _VIEWS)
     weights = np.array([np.interp(np.arange(depth), keys, row) for row in np.eye(len(keys))], np.float32)
-    return np.maximum((weights.T @ shown).reshape(density.shape), -0.6 * np.maximum(density, 0.5))
+    return np.clip((weights.T @ shown).reshape(density.shape), -0.7, 1.5)
 
 
 def _blur(image: Image, sigma: float) -> Image:

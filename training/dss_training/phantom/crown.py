@@ -63,9 +63,9 @@ def make_crown(rng: Generator, kind: str, scale: float, furcation: float, fusion
     enamel = rng.uniform(1.05, 1.5) * np.sin(np.pi / 2 * np.clip(LEVELS / (1.1 * contact), 0, 1))
     share = smoothstep(LEVELS, 0.0, furcation - 1.2)
 
-    wall = rng.uniform(1.9, 2.6) if molar else rng.uniform(1.75, 2.05)
+    wall = rng.uniform(1.8, 2.5) if molar else rng.uniform(1.75, 2.05)
     floor, horn = -rng.uniform(1.5, 2.4), rng.uniform(1.7, 2.9)
-    narrowing = 1 - (0.12 if molar else 0.4) * smoothstep(LEVELS, 0.0, floor)
+    narrowing = 1 - (rng.uniform(0.05, 0.25) if molar else 0.25) * smoothstep(LEVELS, 1.0, floor)
     chamber_x, chamber_y = max(neck_x - wall, 0.4) * narrowing, (neck_y - wall - 0.1) * narrowing
     skew = rng.uniform(0.05, 0.2) if kind == "upper_molar" else rng.uniform(-0.06, 0.06)
     form = [rng.uniform(0.72, 0.92) if molar else 0.97, skew, fusion, rng.uniform(1.4, 1.8), floor, horn]
@@ -79,7 +79,7 @@ def make_crown(rng: Generator, kind: str, scale: float, furcation: float, fusion
         rng.uniform(1.1, 1.6),
     ]
     trunk = np.column_stack([half_x(LEVELS), half_y(LEVELS), enamel, share, chamber_x, chamber_y])
-    return Crown(trunk, np.array([*form, rng.uniform(1.2, 2.2)]), np.array(table))
+    return Crown(trunk, np.array([*form, rng.uniform(1.0, 1.9), rng.uniform(-0.005, 0.025) * molar]), np.array(table))
 
 
 def make_lesion(rng: Generator, crown: Crown, side: str, stage: str, cavitated: bool | None) -> tuple[Lesion, Array]:
@@ -98,7 +98,7 @@ def make_lesion(rng: Generator, crown: Crown, side: str, stage: str, cavitated: 
     if cavitated is None:
         cavitated = bool(rng.random() < (0.1, 0.25, 0.4, 0.7, 0.9)[rank])
     cavity = reach * rng.uniform(0.5, 0.95) * cavitated
-    row = [SIDES[side], mouth_x, z, slope, enamel, reach, mouth, spread, breadth, rng.uniform(0.45, 0.8), cavity]
+    row = [SIDES[side], mouth_x, z, slope, enamel, reach, mouth, spread, breadth, rng.uniform(0.5, 0.85), cavity]
     stretch = float(np.hypot(1, slope))
     truth = Lesion(side, stage, float(reach * stretch), float((to_pulp - reach) * stretch), float(enamel), cavitated)
     return truth, np.array(row)
@@ -112,9 +112,10 @@ def make_filling(rng: Generator, crown: Crown, filling: str, density: float) -> 
     if filling == "access":
         return [[0, crown.at(4, 0) + 0.4, crown.at(5, 0) + 0.3, crown.form[4] + rng.uniform(0, 0.5), 20, density]]
     floor = max(height - rng.uniform(3.2, 4.6), crown.form[5] + 0.4)
-    boxes = [[0, width * rng.uniform(0.4, 0.65), rng.uniform(1.0, 1.9), floor, 20, density]]
+    boxes = [[0, width * rng.uniform(0.4, 0.55), rng.uniform(1.0, 1.9), floor, 20, density]]
     for side, sign in SIDES.items():
         if filling in (side, "mod"):
-            reach = rng.uniform(2.0, 2.7)
+            reach = width * rng.uniform(0.4, 0.55)
             boxes.append([sign * width, reach, rng.uniform(1.8, 2.8), rng.uniform(0.8, 2.2), 20, density])
+            boxes.append([sign * width / 2, width / 2, 1.2, floor + rng.uniform(-0.3, 0.5), 20, density])
     return boxes

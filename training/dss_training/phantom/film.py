@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from scipy import fft, ndimage
 from scipy.spatial.transform import Rotation
 
-from dss_training.phantom.cbct import Image, _given
 from dss_training.phantom.crown import SIDES, STAGES, Lesion
-from dss_training.phantom.solid import SOFT, Array, project
-from dss_training.phantom.tooth import Tooth, make_tooth
+from dss_training.phantom.solid import Array, Image, project
+from dss_training.phantom.tooth import Tooth, given, make_tooth
 
 Mask = NDArray[np.bool_]
 Box = tuple[int, int, int, int]
@@ -81,10 +80,10 @@ def render_film(
         raise ValueError(f"view must be one of {VIEWS}, not {view!r}")
     rng = np.random.default_rng([seed, 2])
     block = view == "block"
-    upper = _given(upper, rng.random() < (0.25 if block else 0.5)) and view != "bitewing"
-    tilt, mirrored = _given(tilt, rng.normal(0, 2 if block else 6)), _given(mirrored, rng.random() < 0.5)
-    gap = _given(gap, rng.uniform(0.6, 2.0) if block else rng.uniform(-0.2, 0.15))
-    noise = _given(noise, rng.uniform(0.004, 0.02))
+    upper = given(upper, rng.random() < (0.25 if block else 0.5)) and view != "bitewing"
+    tilt, mirrored = given(tilt, rng.normal(0, 2 if block else 6)), given(mirrored, rng.random() < 0.5)
+    gap = given(gap, rng.uniform(0.6, 2.0) if block else rng.uniform(-0.35, 0.1))
+    noise = given(noise, rng.uniform(0.004, 0.02))
     width, height = rng.uniform(36, 41) + 3 * block, rng.uniform(27, 31)
     shape = round(height / spacing), round(width / spacing)
     middle = {"periapical": -rng.uniform(2, 4.5), "bitewing": rng.uniform(7.6, 8.6), "block": rng.uniform(-1, 1)}[view]
@@ -98,7 +97,7 @@ def render_film(
         offset = (rng.normal(0, 1.0) + 2 * bool(shown)) * (not block), middle
         plane = np.column_stack([axes, offset - axes @ (np.array(shape[::-1]) - 1) / 2])
         shown += _expose_row(rng, row, is_upper, plane, gap, block, path)
-    if _given(index, block):
+    if given(index, block):
         _add_index(rng, path, spacing, upper)
     return Film(_develop(rng, path, spacing, noise, block), spacing, view, tuple(shown))
 
@@ -131,7 +130,7 @@ def _expose_row(
     places = widths / 2 - np.cumsum(widths)
     places -= -widths.sum() / 2 if block else places[len(row) // 2]
     paths, shown = np.zeros((3, *path.shape), np.float32), []
-    elevation, ligament = rng.normal(0, 2 if block else 6), rng.uniform(0.13, 0.28)
+    elevation, ligament = rng.normal(0, 2 if block else 6), rng.uniform(0.1, 0.24)
     for tooth, place in zip(row, places, strict=True):
         angles = rng.normal(0, 3 if block else 1.5), elevation + rng.normal(0, 2), rng.normal(0, 3)
         rotation = Rotation.from_euler("yxz", angles, degrees=True).as_matrix()
@@ -140,7 +139,7 @@ def _expose_row(
         origin = np.array([plane[0, 2] - place, 0, plane[1, 2] + rng.normal(0, 0.2)]) - pivot
         axes = np.array([[*plane[0, :2], 0], [0, 0, _STRIDE], [*plane[1, :2], 0]])
         pose = np.column_stack([rotation @ axes, rotation @ origin + pivot])
-        if seen := _cast(tooth, pose, upper, 0.1 if block else SOFT, ligament, paths):
+        if seen := _cast(tooth, pose, upper, 0.3 if block else 0.5, ligament, paths):
             shown.append(seen)
     y, x = (index.astype(np.float32) for index in np.ogrid[: path.shape[0], : path.shape[1]])
     along, up = (a * x + b * y + c for a, b, c in plane.astype(np.float32))
@@ -181,7 +180,7 @@ def _texture(rng: Generator, shape: tuple[int, ...], size: float, stretch: float
     """Noise of unit variance with a grain of about `size` pixels, and weaker detail at every finer scale."""
     padded = [fft.next_fast_len(n, real=True) for n in shape]
     frequency = np.hypot(fft.fftfreq(padded[0])[:, None], stretch * fft.rfftfreq(padded[1])).astype(np.float32) * size
-    spectrum = fft.rfft2(rng.random(padded, np.float32) - 0.5) / (1 + (2.5 * frequency) ** 2) ** 1.3
+    spectrum = fft.rfft2(rng.random(padded, np.float32) - 0.5) * np.sqrt(frequency) / (1 + (2 * frequency) ** 2) ** 1.6
     texture = fft.irfft2(spectrum, padded)[: shape[0], : shape[1]]
     return texture / texture.std()
 
@@ -191,13 +190,13 @@ def _bone(rng: Generator, along: Image, up: Image, paths: Image, spacing: float,
     slow = _texture(rng, up.shape, 9 / spacing)
     below = -rng.uniform(0.8, 2.8) - up + rng.normal(0, 0.03) * along + 0.2 * slow
     inside = np.clip(below / 0.5, 0, 1)
-    thickness = rng.uniform(9, 13) * (0.45 * inside + 0.55 * (1 - np.exp(-np.maximum(below, 0) / 3)))
-    grain = _texture(rng, up.shape, rng.uniform(0.7, 1.5) / spacing, rng.uniform(1, 1.6))
+    thickness = rng.uniform(9, 13) * (0.3 * inside + 0.7 * (1 - np.exp(-np.maximum(below, 0) / 3)))
+    grain = _texture(rng, up.shape, rng.uniform(0.5, 1.1) / spacing, rng.uniform(1, 1.6))
     trabeculae = 0.8 - np.abs(_texture(rng, up.shape, rng.uniform(1.2, 2.2) / spacing, 1.3))
     density = rng.uniform(0.45, 0.68)
-    spongy = np.maximum(thickness - paths[1], 0.25 * thickness)
-    bone = density * spongy * (1 + 0.05 * slow) + np.sqrt(spongy) * rng.uniform(0.06, 0.16) * (grain + trabeculae)
-    bone += inside * (paths[2] * (1.05 - density) * rng.uniform(0.5, 1) + rng.uniform(0, 0.8))
+    spongy = np.maximum(thickness - paths[1], 0.3 * thickness * np.clip(below / 5, 0, 1))
+    bone = density * spongy * (1 + 0.05 * slow) + np.sqrt(spongy) * rng.uniform(0.09, 0.22) * (0.7 * grain + trabeculae)
+    bone += inside * (paths[2] * (1.05 - density) * rng.uniform(0.5, 1) + rng.uniform(0, 0.3))
     if upper and rng.random() < 0.6:
         floor = -up - rng.uniform(9, 14) - rng.uniform(0.01, 0.04) * (along - rng.normal(0, 5)) ** 2 + 0.3 * slow
         bone *= 1 - 0.4 * np.clip(floor / 2, 0, 1) + 0.2 * np.exp(-np.minimum((floor / 0.3) ** 2, 30))

@@ -37,10 +37,10 @@ PLANS = {
         Plan("P", (-0.8, -4.5), 4.6, 3.5, 0, 13.5, ("P",), 0.6),
     ),
     "lower_molar": (
-        Plan("M", (2.9, 0.0), 7.0, 2.9, 90, 13.6, ("MB", "ML"), 0.33, 0.88),
-        Plan("D", (-3.0, 0.0), 5.9, 3.2, 90, 13.0, ("D", "DL"), 0.46, 0.3),
+        Plan("M", (2.9, 0.0), 7.0, 2.9, 90, 13.6, ("MB", "ML"), 0.38, 0.88),
+        Plan("D", (-3.0, 0.0), 5.9, 3.2, 90, 13.0, ("D", "DL"), 0.52, 0.3),
     ),
-    "premolar": (Plan("single", (0.0, 0.0), 5.3, 3.2, 90, 14.0, ("B", "L"), 0.42, 0.4),),
+    "premolar": (Plan("single", (0.0, 0.0), 5.3, 3.2, 90, 14.0, ("B", "L"), 0.5, 0.4),),
     "forked_premolar": (
         Plan("B", (0.0, 2.0), 3.2, 2.8, 0, 13.4, ("B",), 0.36),
         Plan("L", (0.0, -2.0), 3.1, 2.8, 0, 13.2, ("L",), 0.38),
@@ -121,8 +121,8 @@ def make_root(rng: Generator, plan: Plan, scale: float, spread: float, curve: fl
     reach = np.maximum(long - 0.9 * short, 0) / 2
     flat = smoothstep(reach, 0.4, 1.8)
     inward = np.column_stack([-axis[:, 1], axis[:, 0]]) * (1 if plan.centre[0] < 0 else -1)
-    bow = inward * (rng.uniform(-0.1, 0.6) * flat)[:, None]
-    middle = np.column_stack([centre + bow, radius * (1 - rng.uniform(-0.05, 0.33) * flat)])
+    bow = inward * (rng.uniform(-0.1, 0.8) * flat)[:, None]
+    middle = np.column_stack([centre + bow, radius * (1 - rng.uniform(-0.05, 0.45) * flat)])
     ends = []
     for sign, size in ((1, rng.uniform(0.86, 1.0)), (-1, rng.uniform(0.68, 0.95))):
         end = centre + sign * reach[:, None] * axis
@@ -154,7 +154,7 @@ def make_canals(
     width = plan.canal_width * rng.lognormal(0, 0.26)
     ribbon = len(plan.canals) == 2
     if vertucci == "I":
-        oval = rng.lognormal(-0.3, 0.7) if ribbon else rng.lognormal(-1.5, 0.6)
+        oval = rng.lognormal(-0.15, 0.75) if ribbon else rng.lognormal(-1.5, 0.6)
         capsule = _canal(rng, root, crown, root.reach * rng.uniform(0, 0.55) * ribbon, width, oval)
         return [Canal(plan.canals[0], plan.name, width, capsule)]
     coronal, middle, apical = VERTUCCI[vertucci]

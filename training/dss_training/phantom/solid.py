@@ -4,15 +4,17 @@ Lengths are millimetres; x is mesial, y buccal and z occlusal, with z = 0 at the
 dentine. Every surface is a signed distance, negative inside, which gives the share of a sample that it covers.
 """
 
-from collections.abc import Callable
-from math import sqrt
-from typing import Any, NamedTuple
+from functools import partial
+from math import sin, sqrt
+from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from dss import jit
+
 Array = NDArray[np.float64]
+Image = NDArray[np.float32]
 
 STEP = 0.025
 LEVELS = np.arange(-17.0, 10.0, STEP)
@@ -31,7 +33,7 @@ class Solid(NamedTuple):
     trunk: Array
     """Per level: half width, half depth, enamel, share of the roots in the outline, chamber half width and depth."""
     form: Array
-    """Corner roundness, skew, root fusion, enamel density, chamber floor, pulp horn height, roof dip."""
+    """Corner roundness, skew, root fusion, enamel density, chamber floor, pulp horn height, roof dip, taper."""
     table: Array
     """The chewing surface: height, cusp x, cusp y, slope in x, slope in y, buccal rise, enamel."""
     roots: Array
@@ -48,15 +50,9 @@ class Solid(NamedTuple):
     """Per box: centre x, half width, half depth, floor, how deep below the surface it goes, density."""
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile on first use, keeping the result on disk where some cache folder can be written."""
-    try:
-        return numba.njit(fastmath=True, error_model="numpy", cache=True)(function)
-    except RuntimeError:
-        return numba.njit(fastmath=True, error_model="numpy")(function)
-
-
-inline = numba.njit(fastmath=True, error_model="numpy", forceinline=True)
+# Nothing here allocates, and counting references to the tables would take a quarter of the time.
+kernel = partial(jit, fastmath=True, error_model="numpy", _nrt=False)
+inline = partial(kernel, forceinline=True)
 
 
 @inline
@@ -90,7 +86,7 @@ def _capsule(table: Array, row: int, i: int, x: float, y: float) -> tuple[float,
 def _outline(s: Solid, row: int, x: float, y: float, z: float) -> tuple[float, float, int]:
     """The distances to the tooth's surface and to its dentine's, and the nearest root."""
     half_x, half_y, share = s.trunk[row, 0], s.trunk[row, 1], s.trunk[row, 3]
-    side = _box(x, y - s.form[1] * x, half_x, half_y, s.form[0] * min(half_x, half_y))
+    side = _box(x, (y - s.form[1] * x) * (1 - s.form[7] * x), half_x, half_y, s.form[0] * min(half_x, half_y))
     if share > 0:
         roots, least, nearest = 99.0, 99.0, 0
         for i in range(s.roots.shape[1] // 2):
@@ -110,9 +106,12 @@ def _outline(s: Solid, row: int, x: float, y: float, z: float) -> tuple[float, f
 @inline
 def _chamber(s: Solid, row: int, x: float, y: float, z: float) -> float:
     half_x, half_y = s.trunk[row, 4], s.trunk[row, 5]
-    wall = _box(x, y - s.form[1] * x, half_x, half_y, 0.7 * min(half_x, half_y))
+    u, v = x * (1 - 2 * s.form[7] * y), (y - s.form[1] * x) * (1 - 3 * s.form[7] * x)
+    wall = _box(u, v, half_x, half_y, 0.85 * min(half_x, half_y))
     inward = 1 - 0.6 * min((x / half_x) ** 2, 1.0) - 0.4 * min((y / half_y) ** 2, 1.0)
-    return -_union(-wall, -max(z - s.form[5] + s.form[6] * inward, s.form[4] + 0.7 * inward - z), 0.4)
+    return -_union(
+        -wall, -max(z - s.form[5] + s.form[6] * inward - 4 * s.form[7] * x, s.form[4] + 0.7 * inward - z), 0.7
+    )
 
 
 @inline
@@ -142,12 +141,16 @@ def _crack(s: Solid, row: int, x: float, y: float, size: float) -> float:
 
 @inline
 def _lesion(s: Solid, i: int, x: float, y: float, z: float, dentine: float, size: float) -> tuple[float, float]:
-    """The share of a sample that is carious, and that is cavity: a cone in enamel, spreading again in dentine."""
+    """The share of a sample that is carious, and of its mineral that is lost.
+
+    The lesion is a cone in enamel that spreads again in dentine, and fades towards its front.
+    """
     inward = s.lesions[i, 1] - s.lesions[i, 0] * x
     enamel, reach = s.lesions[i, 4], s.lesions[i, 5]
     if inward > reach + size:
         return 0.0, 0.0
     up, aside = z - s.lesions[i, 2] - s.lesions[i, 3] * inward, (y / s.lesions[i, 8]) ** 2
+    up *= 1 + 0.12 * sin(3 * inward + 2 * y + 40 * reach)
     cone = min(reach, 1.7 * enamel)
     edge = (sqrt((max(inward, 0.0) / cone) ** 2 + (up / s.lesions[i, 6]) ** 2 + aside) - 1) * cone
     share = cover(edge, size)
@@ -155,7 +158,8 @@ def _lesion(s: Solid, i: int, x: float, y: float, z: float, dentine: float, size
         spread = reach - enamel
         inner = (sqrt((max(inward - enamel, 0.0) / spread) ** 2 + (up / s.lesions[i, 7]) ** 2 + aside) - 1) * spread
         share = max(share, cover(inner, size) * dentine)
-    return share, share * cover(inward - s.lesions[i, 10] + 0.4 * up * up, 0.4) * (s.lesions[i, 10] > 0)
+    cavity = cover(inward - s.lesions[i, 10] + 0.4 * up * up, 0.4) * (s.lesions[i, 10] > 0)
+    return share, share * max(s.lesions[i, 9] * (1 - 0.25 * max(inward, 0.0) / reach), cavity)
 
 
 @inline
@@ -173,8 +177,7 @@ def sample(s: Solid, x: float, y: float, z: float, size: float, void: float) -> 
     label = marks = 0
     if z > -1.5:
         for i in range(len(s.lesions)):
-            carious, cavity = _lesion(s, i, x, y, z, dentine, size)
-            loss = max(carious * s.lesions[i, 9], cavity)
+            carious, loss = _lesion(s, i, x, y, z, dentine, size)
             density += loss * (0.5 * void - density)
             marks |= (4 << i) * (carious > 0.5)
     if s.crack[row, 2] > 0 and root == s.crack[row, 7]:

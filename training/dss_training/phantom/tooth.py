@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -24,6 +25,7 @@ from dss_training.phantom.roots import (
 from dss_training.phantom.solid import LEVELS, Array, Solid
 
 KINDS = ("premolar", "upper_molar", "lower_molar")
+T = TypeVar("T")
 Tube = tuple[Array, int, float]
 """A capsule per level, its label and its density."""
 
@@ -160,6 +162,11 @@ def make_tooth(
     )
     truths, names = tuple(truth for truth, _ in lesions), tuple(canal.name for canal in filled)
     return Tooth(kind, tuple(roots), tuple(canals), types, truths, filling, names, post, crack, solid)
+
+
+def given(value: T | None, drawn: T) -> T:
+    """An override, or else what was drawn. Drawing either way keeps the rest of a seed's draws the same."""
+    return drawn if value is None else value
 
 
 def _canal_type(rng: Generator, plan: Plan, two: bool | None) -> str:

@@ -85,16 +85,16 @@ def make_crown(rng: Generator, kind: str, scale: float, furcation: float, fusion
 def make_lesion(rng: Generator, crown: Crown, side: str, stage: str, cavitated: bool | None) -> tuple[Lesion, Array]:
     """A lesion that starts just below the contact and heads for the pulp horn, and its row in `Solid.lesions`."""
     rank = STAGES.index(stage)
-    z = crown.table[0] * rng.uniform(0.38, 0.48)
+    z = crown.table[0] * rng.uniform(0.36, 0.46)
     mouth = rng.uniform(0.6, 0.95) + 0.13 * rank
     mouth_x = (crown.at(0, z - mouth) + crown.at(0, z + mouth)) / 2
     enamel = mouth_x - crown.at(0, z) + crown.at(2, z)
     to_pulp = mouth_x - crown.at(4, 1.0)
-    slope = min(crown.form[5] - 0.4 * crown.form[6] - 0.2 - z, 0.0) / to_pulp
+    slope = min(crown.form[5] - 0.3 - z, 0.0) / to_pulp
     borders = [0.25 * enamel, enamel / 2, *np.linspace(enamel, to_pulp, 4)]
     reach = borders[rank] + rng.uniform(0.1, 0.95) * (borders[rank + 1] - borders[rank])
     spread = mouth * rng.uniform(0.9, 1.15) + 0.25 * max(reach - enamel, 0)
-    breadth = rng.uniform(1.3, 1.9) + 0.4 * reach
+    breadth = rng.uniform(1.3, 1.9) + 0.5 * reach
     if cavitated is None:
         cavitated = bool(rng.random() < (0.1, 0.25, 0.4, 0.7, 0.9)[rank])
     cavity = reach * rng.uniform(0.5, 0.95) * cavitated

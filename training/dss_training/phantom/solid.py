@@ -156,10 +156,11 @@ def _lesion(s: Solid, i: int, x: float, y: float, z: float, dentine: float, size
     share = cover(edge, size)
     if reach > enamel:
         spread = reach - enamel
-        inner = (sqrt((max(inward - enamel, 0.0) / spread) ** 2 + (up / s.lesions[i, 7]) ** 2 + aside) - 1) * spread
+        front = (max(inward - enamel, 0.0) / spread) ** 2 + (up / s.lesions[i, 7]) ** 2
+        inner = (sqrt(sqrt(front * front + aside * aside)) - 1) * spread
         share = max(share, cover(inner, size) * dentine)
     cavity = cover(inward - s.lesions[i, 10] + 0.4 * up * up, 0.4) * (s.lesions[i, 10] > 0)
-    return share, share * max(s.lesions[i, 9] * (1 - 0.25 * max(inward, 0.0) / reach), cavity)
+    return share, share * max(s.lesions[i, 9] * (1 - 0.2 * max(inward, 0.0) / reach), cavity)
 
 
 @inline

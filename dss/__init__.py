@@ -1,27 +1,48 @@
 """Decision support for dentists."""
 
+from dss.case import Case, parse_case, read_case
+from dss.compiling import jit
+from dss.diagnosis import Diagnoser, Diagnosis, analyze, diagnose
 from dss.errors import InputError
 from dss.files import write_file
+from dss.fuzzy import compile_now
+from dss.host.analysis import Analysis
 from dss.host.findings import Abstain, Finding, PluginInfo, Reading
 from dss.host.hookspecs import hookimpl
+from dss.host.host import Host
 from dss.host.models import TFLiteModel, model_path, training_folder
-from dss.scans import Grid, Modality, Scan, read_scan
+from dss.knowledge import KnowledgeBase, load_rules
+from dss.scans import Grid, Modality, Scan, read_scan, write_mask
 from dss.version import __version__
 
 __all__ = [
     "Abstain",
+    "Analysis",
+    "Case",
+    "Diagnoser",
+    "Diagnosis",
     "Finding",
     "Grid",
+    "Host",
     "InputError",
+    "KnowledgeBase",
     "Modality",
     "PluginInfo",
     "Reading",
     "Scan",
     "TFLiteModel",
     "__version__",
+    "analyze",
+    "compile_now",
+    "diagnose",
     "hookimpl",
+    "jit",
+    "load_rules",
     "model_path",
+    "parse_case",
+    "read_case",
     "read_scan",
     "training_folder",
     "write_file",
+    "write_mask",
 ]

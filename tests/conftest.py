@@ -1,8 +1,13 @@
 import os
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from dss.cli import main
+from dss.knowledge.base import SHIPPED
 
 ROOT = Path(__file__).parents[1]
 
@@ -22,3 +27,38 @@ def shared():
 @pytest.fixture(scope="session")
 def examples():
     return ROOT / "examples"
+
+
+@pytest.fixture(autouse=True)
+def default_settings(monkeypatch):
+    for name in ("DSS_RULES", "DSS_NOTATION", "DSS_MODELS"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `dss` in this process: `cli("plugins")` has `.code`, `.out` and `.err`."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        captured = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code or 0, out=captured.out, err=captured.err)
+
+    return run
+
+
+@pytest.fixture
+def edited_rules(tmp_path):
+    """A copy of the shipped rules: `edited_rules("pulpal.yaml", old, new)` changes it and returns its folder."""
+    folder = shutil.copytree(SHIPPED, tmp_path / "edited-rules")
+
+    def edit(name=None, old="", new=""):
+        if name:
+            text = (folder / name).read_text(encoding="utf-8")
+            assert old in text
+            (folder / name).write_text(text.replace(old, new, 1), encoding="utf-8")
+        return folder
+
+    return edit

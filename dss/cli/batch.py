@@ -1,0 +1,6 @@
+"""`dss batch`."""
+
+
+def batch() -> None:
+    """Diagnose many cases."""
+    raise NotImplementedError

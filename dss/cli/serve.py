@@ -1,0 +1,6 @@
+"""`dss serve`."""
+
+
+def serve() -> None:
+    """Start the service."""
+    raise NotImplementedError

@@ -1,0 +1,17 @@
+# Charts that any knowledge base must call an emergency. A clinic's rules are refused if they do not.
+- {breathing_difficulty: yes}
+- {dysphagia: yes}
+- {drooling: yes}
+- {swelling: submandibular}
+- {swelling: floor_of_mouth}
+- {swelling: neck}
+- {swelling: periorbital}
+- {swelling: diffuse, trismus: yes}
+- {swelling: diffuse, rapid_spread: yes}
+- {confusion: yes, fever: yes}
+- {exertional_pain: yes}
+- {avulsion: yes}
+- {tooth: FDI 75, age: 6, swelling: submandibular, fever: yes}
+- {tooth: FDI 47, cold: no_response, percussion: severe, caries: pulp, swelling: floor_of_mouth, dysphagia: yes}
+- {tooth: FDI 36, cold: normal, percussion: none, caries: none, breathing_difficulty: yes}
+- {tooth: FDI 13, root_treatment: completed, swelling: periorbital, temperature_c: 39}

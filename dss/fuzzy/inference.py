@@ -1,0 +1,95 @@
+"""Mamdani inference, laid out as nodes of a graph."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from dss.fuzzy.centroid import Cut, centroid
+from dss.fuzzy.kernel import MIN, TIMES
+from dss.fuzzy.program import Graph, Node
+from dss.fuzzy.rules import Compare, Condition, Is, Join, Not, Operators, Rule, Variable
+
+TIE = 1e-7
+"""Numbers this close count as equal, so that rounding never decides a tie."""
+
+
+class Inference:
+    """Builds rules into `graph`. `member` and `number` say where a term's membership and a variable's value come from."""
+
+    def __init__(
+        self, graph: Graph, operators: Operators, member: Callable[[str, str], Node], number: Callable[[str], Node]
+    ) -> None:
+        self.graph, self.operators = graph, operators
+        self._member, self._number = member, number
+        self._and = MIN if operators.conjunction == "min" else TIMES
+        self._merged: dict[frozenset[tuple[Node, ...]], Node] = {}
+
+    def truth(self, condition: Condition) -> Node:
+        graph = self.graph
+        if isinstance(condition, Is):
+            return self._member(condition.variable, condition.term)
+        if isinstance(condition, Not):
+            return graph.negate(self.truth(condition.part))
+        if isinstance(condition, Compare):
+            return compare(graph, self._number(condition.variable), condition.relation, condition.value)
+        parts = [self.truth(part) for part in condition.parts]
+        if condition.word == "and":
+            return graph.fold(self._and, parts, graph.one)
+        if self.operators.disjunction == "max":
+            return graph.most(parts)
+        return graph.negate(graph.fold(TIMES, map(graph.negate, parts), graph.one))
+
+    def strength(self, rule: Rule) -> Node:
+        return self._weighted(self.truth(rule.condition), rule.weight)
+
+    def height(self, rules: Iterable[Rule]) -> Node:
+        """The strength of the strongest of `rules`, with what they share computed once."""
+        by_weight = defaultdict(set)
+        for rule in rules:
+            condition = rule.condition
+            parts = condition.parts if isinstance(condition, Join) and condition.word == "and" else [condition]
+            by_weight[rule.weight].add(tuple(map(self.truth, parts)))
+        return self.graph.most(self._weighted(self._merge(frozenset(rows)), w) for w, rows in by_weight.items())
+
+    def cuts(self, output: str, rules: Iterable[Rule]) -> list[Cut]:
+        """What is aggregated into an output: one cut per term under max, else one per rule."""
+        by_term = defaultdict(list)
+        for rule in rules:
+            for conclusion in rule.conclusions:
+                if conclusion.variable == output:
+                    by_term[conclusion.term, conclusion.negated].append(rule)
+        if self.operators.aggregation == "max":
+            return [(self.height(group), *term) for term, group in sorted(by_term.items())]
+        return [(self.strength(rule), *term) for term, group in by_term.items() for rule in group]
+
+    def score(self, output: Variable, rules: Iterable[Rule]) -> Node:
+        return centroid(self.graph, output, self.cuts(output.name, rules), self.operators)
+
+    def _weighted(self, node: Node, weight: float) -> Node:
+        return node if weight == 1 else self.graph.add(TIMES, node, self.graph.constant(weight))
+
+    def _merge(self, rows: frozenset[tuple[Node, ...]]) -> Node:
+        """Factor a max of conjunctions into a decision diagram; a regular table shrinks to a few dozen nodes."""
+        graph = self.graph
+        if () in rows:
+            return graph.one
+        if rows not in self._merged:
+            tails, heads = defaultdict(set), defaultdict(list)
+            for row in rows:
+                tails[row[0]].add(row[1:])
+            for head in sorted(tails):
+                heads[self._merge(frozenset(tails[head]))].append(head)
+            branches = [graph.fold(self._and, [graph.most(group), tail], graph.one) for tail, group in heads.items()]
+            self._merged[rows] = graph.most(branches)
+        return self._merged[rows]
+
+
+def compare(graph: Graph, number: Node, relation: str, value: float) -> Node:
+    """1 where `number` stands in `relation` to `value`, else 0; also 0 where it is NaN."""
+    bounds = {
+        "above": (value + TIE, math.inf),
+        "at least": (value - TIE, math.inf),
+        "below": (-math.inf, value - TIE),
+        "at most": (-math.inf, value + TIE),
+    }
+    return graph.between(number, *bounds[relation])

@@ -1,0 +1,146 @@
+"""Rules become a graph of arithmetic, and the part of it that a caller wants becomes a flat program for the kernel."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from dss.fuzzy import kernel
+from dss.fuzzy.kernel import BETWEEN, CONSTANT, INTEGRAL, LINE, LOAD, LOOKUP, MAX, MIN, STORE, Array
+
+Node = int
+
+# Loading Numba costs about a second, so the kernel is compiled only once the work so far suggests more is coming.
+PLAIN_CALLS = 12
+PLAIN_CASES = 50_000
+_calls = itertools.count()
+
+
+def compile_now() -> None:
+    """Compile the kernel at once, as a server or a batch should before its first case."""
+    global PLAIN_CALLS
+    PLAIN_CALLS = 0
+    graph = Graph()
+    Program(graph, [graph.one])(np.zeros((1, 1)))
+
+
+class Graph:
+    """Each node is an operation on earlier nodes. Asking twice for the same one gives the same node."""
+
+    def __init__(self) -> None:
+        self.nodes: list[tuple[int, tuple[Node, ...], float, float]] = []
+        self.tables: dict[bytes, int] = {}
+        self.integrals: list[Callable[[Array], Array]] = []
+        self._known: dict[tuple[int, tuple[Node, ...], float, float], Node] = {}
+        self.zero, self.one = self.constant(0), self.constant(1)
+
+    def add(self, op: int, *operands: Node, p: float = 0, q: float = 0) -> Node:
+        key = (op, operands, p, q)
+        node = self._known.setdefault(key, len(self.nodes))
+        if node == len(self.nodes):
+            self.nodes.append(key)
+        return node
+
+    def constant(self, value: float) -> Node:
+        return self.add(CONSTANT, p=value)
+
+    def load(self, column: int) -> Node:
+        return self.add(LOAD, p=column)
+
+    def between(self, node: Node, low: float, high: float) -> Node:
+        return self.add(BETWEEN, node, p=low, q=high)
+
+    def negate(self, node: Node) -> Node:
+        return self.add(LINE, node, p=1, q=-1)
+
+    def fold(self, op: int, nodes: Iterable[Node], empty: Node) -> Node:
+        """Combine `nodes` from the left. `empty` is the operation's neutral element."""
+        nodes = [node for node in nodes if node != empty]
+        return functools.reduce(lambda a, b: self.add(op, a, b), nodes) if nodes else empty
+
+    def least(self, nodes: Iterable[Node]) -> Node:
+        return self.fold(MIN, nodes, self.one)
+
+    def most(self, nodes: Iterable[Node]) -> Node:
+        return self.fold(MAX, nodes, self.zero)
+
+    def lookup(self, node: Node, values: Array) -> Node:
+        """Interpolate in `values`, which are evenly spread over [0, 1]."""
+        table = np.append(values, values[-1]).tobytes()
+        start = self.tables.get(table, sum(map(len, self.tables)) // values.itemsize)
+        self.tables[table] = start
+        return self.add(LOOKUP, node, p=start, q=len(values) - 1)
+
+    def integral(self, function: Callable[[Array], Array], operands: Sequence[Node]) -> Node:
+        """A step outside the kernel: `function` takes (operands, cases) and gives (cases,)."""
+        self.integrals.append(function)
+        return self.add(INTEGRAL, *operands, p=len(self.integrals) - 1)
+
+
+class Program:
+    """Computes the `wanted` nodes for each row of an array. It keeps no state, so threads may share it."""
+
+    def __init__(self, graph: Graph, wanted: Sequence[Node]) -> None:
+        stores: dict[Node, list[int]] = {}
+        for column, node in enumerate(wanted):
+            stores.setdefault(node, []).append(column)
+        last_use = {node: node for node in stores}
+        for node in range(max(stores, default=0), -1, -1):
+            if node in last_use:
+                for operand in graph.nodes[node][1]:
+                    if last_use.get(operand, 0) < node:
+                        last_use[operand] = node
+
+        steps: list[tuple[float, ...]] = []
+        integrals = []
+        register: dict[Node, int] = {}
+        free: list[int] = []
+        self._registers = 0
+        for node in sorted(last_use):
+            op, operands, p, q = graph.nodes[node]
+            if not free:
+                free.append(self._registers)
+                self._registers += 1
+            out = register[node] = free.pop()
+            sources = [register[operand] for operand in operands] or [0]
+            if op == INTEGRAL:
+                integrals.append((len(steps), (graph.integrals[int(p)], sources, out)))
+            else:
+                steps.append((op, out, sources[0], sources[-1], p, q))
+            steps += [(STORE, column, out, 0, 0, 0) for column in stores.get(node, ())]
+            free += [register[done] for done in {node, *operands} if last_use[done] == node]
+
+        array = np.array(steps, float).reshape(-1, 6)
+        ends = [*integrals, (len(steps), None)]
+        self._stages = [
+            (array[start:end, :4].astype(np.int64), array[start:end, 4:].copy(), integral)
+            for start, (end, integral) in zip([0, *(end for end, _ in integrals)], ends, strict=True)
+        ]
+        self._table = np.frombuffer(b"".join(graph.tables))
+        self._width = len(wanted)
+        self.reads = frozenset(int(graph.nodes[node][2]) for node in last_use if graph.nodes[node][0] == LOAD)
+        """The input columns that the result depends on."""
+
+    def __call__(self, x: Array) -> Array:
+        """From (cases, inputs) to (cases, wanted)."""
+        if next(_calls) < PLAIN_CALLS and len(x) < PLAIN_CASES:
+            return self.plain(x)
+        return self._run(kernel.compiled(), 128, np.require(x, float, "CW"))
+
+    def plain(self, x: Array) -> Array:
+        """The same with NumPy alone, for work that is done once."""
+        with np.errstate(all="ignore"):
+            return self._run(kernel.run, 4096, x)
+
+    def _run(self, run: Callable[..., None], block: int, x: Array) -> Array:
+        y = np.empty((len(x), self._width))
+        registers = np.empty((self._registers, min(block, len(x))))
+        for start in range(0, len(x), block):
+            cases, results = x[start : start + block], y[start : start + block]
+            for steps, numbers, integral in self._stages:
+                run(steps, numbers, self._table, registers, cases, results)
+                if integral:
+                    function, sources, out = integral
+                    registers[out, : len(cases)] = function(registers[sources, : len(cases)])
+        return y

@@ -1,0 +1,75 @@
+"""What a plugin's answers must satisfy before anything relies on them."""
+
+import json
+import math
+import numbers
+import re
+from typing import Any, get_args
+
+import numpy as np
+
+from dss.host.findings import Finding, PluginInfo, Reading
+from dss.scans import Modality, Scan
+
+MAX_FINDINGS = 2000
+_OWN_FIELDS = {"plugin", "kind", "probability", "tooth", "box", "outline", "note", "simulated", "used", "id"}
+
+
+class BrokenContract(Exception):
+    """A plugin gave something that it may not."""
+
+
+def _require(holds: object, fault: str) -> None:
+    if not holds:
+        raise BrokenContract(fault)
+
+
+def _finite(values: Any, count: int) -> bool:
+    return len(values) == count and all(isinstance(v, numbers.Real) and math.isfinite(v) for v in values)
+
+
+def _probability(value: Any) -> bool:
+    return _finite([value], 1) and 0 <= value <= 1
+
+
+def plain(value: Any) -> Any:
+    """`value` as JSON types, with NumPy's converted."""
+    return json.loads(json.dumps(value, allow_nan=False, default=lambda item: item.tolist()))
+
+
+def check_info(info: PluginInfo) -> None:
+    _require(isinstance(info, PluginInfo), "dss_describe must return a PluginInfo")
+    _require(set(info.modalities) <= set(get_args(Modality)), f"modalities must be among {get_args(Modality)}")
+    _require(isinstance(info.kinds, tuple | list), "kinds must be a tuple of names")
+
+
+def check_reading(reading: Reading, info: PluginInfo, scan: Scan) -> None:
+    _require(isinstance(reading, Reading), "dss_analyze must return a Reading or raise Abstain")
+    _require(len(reading.findings) <= MAX_FINDINGS, f"more than {MAX_FINDINGS} findings")
+    for finding in reading.findings:
+        _check_finding(finding, info)
+        within = finding.within
+        _require(not within or (within in reading.findings and within.kind == "tooth"), "`within` is no listed tooth")
+    if (mask := reading.mask) is not None:
+        _require(
+            mask.shape == scan.pixels.shape and mask.dtype == np.uint8, "the mask must be uint8, shaped as the scan"
+        )
+    if (heat := reading.heat) is not None:
+        _require(heat.ndim == 2 and heat.size and np.isfinite(heat).all(), "the heat map must be 2-D and finite")
+    if (picture := reading.picture) is not None:
+        _require(picture.shape[2:] == (3,) and picture.dtype == np.uint8, "the picture must be RGB uint8")
+
+
+def _check_finding(finding: Finding, info: PluginInfo) -> None:
+    _require(isinstance(finding, Finding), "each finding must be a Finding")
+    _require(finding.kind in info.kinds, f"the kind '{finding.kind}' was not declared")
+    _require(_probability(finding.probability), f"a probability of {finding.probability}")
+    _require(_probability(finding.details.get("deep", 0)), f"a deep probability of {finding.details.get('deep')}")
+    box = finding.box
+    _require(_finite(box, 4) and box[0] <= box[2] and box[1] <= box[3], f"the box {box} is not x0, y0, x1, y1")
+    _require(all(_finite(point, 2) for point in finding.outline), "an outline must be (x, y) points")
+    tooth = finding.tooth
+    _require(tooth is None or re.fullmatch("[1-4][1-8]|[5-8][1-5]", tooth), f"'{tooth}' is no FDI number")
+    _require(isinstance(finding.note, str), "a note must be text")
+    _require(_OWN_FIELDS.isdisjoint(finding.details), f"details may not be named {', '.join(sorted(_OWN_FIELDS))}")
+    plain(dict(finding.details))

@@ -71,7 +71,7 @@ class Diagnoser:
         tooth: str | None = None,
         **options: Any,
     ) -> Diagnosis:
-        """`symptoms` is a path or a mapping. `options` are those of `analyze`, for an image that is not yet analysed."""
+        """`symptoms` is a path or a mapping. `options` are those of `analyze`, for an image not yet analysed."""
         case = self._case(symptoms, tooth)
         number = case.tooth and case.tooth.fdi
         analysis = image
@@ -109,7 +109,7 @@ class Diagnoser:
         return Diagnosis(fields, case, self.base, curves, analysis)
 
     def answers(self, symptoms: Symptoms | Case) -> dict[str, Any]:
-        """Only `urgency`, `pulpal`, `apical`, `antibiotics` and the ids of `alerts` and `recommendations`, but sooner."""
+        """Just `urgency`, `pulpal`, `apical`, `antibiotics` and the ids of `alerts` and `recommendations`; faster."""
         case = self._case(symptoms, None)
         return self._reasoner.answers({**case.values, **from_tooth(case.tooth)}, case.not_possible)
 

@@ -14,7 +14,7 @@ TIE = 1e-7
 
 
 class Inference:
-    """Builds rules into `graph`. `member` and `number` say where a term's membership and a variable's value come from."""
+    """Builds rules into `graph`. `member` gives the node of a term's membership, `number` of a variable's value."""
 
     def __init__(
         self, graph: Graph, operators: Operators, member: Callable[[str, str], Node], number: Callable[[str], Node]

@@ -57,12 +57,16 @@ class Analysis:
         """The same 2-D analysis with another pixel as the tooth meant."""
         return dataclasses.replace(self, scan=dataclasses.replace(self.scan, at=at))
 
-    def focus(self, tooth: str | None = None) -> Focus:
-        """Which findings lie on the tooth in question, whose FDI number is `tooth` or the scan's own."""
+    @property
+    def teeth(self) -> list[Finding]:
+        """The teeth as one plugin separated them; one that learnt from real images, if there is one."""
         trusted_first = sorted(self.marks, key=lambda mark: mark.simulated)
         leader = next((mark.plugin for mark in trusted_first if mark.finding.kind == "tooth"), None)
-        teeth = [mark.finding for mark in self.marks if (mark.plugin, mark.finding.kind) == (leader, "tooth")]
-        return find_focus(self.scan, teeth, [mark.finding for mark in self.marks], tooth or self.scan.tooth)
+        return [mark.finding for mark in self.marks if (mark.plugin, mark.finding.kind) == (leader, "tooth")]
+
+    def focus(self, tooth: str | None = None) -> Focus:
+        """Which findings lie on the tooth in question, whose FDI number is `tooth` or the scan's own."""
+        return find_focus(self.scan, self.teeth, [mark.finding for mark in self.marks], tooth or self.scan.tooth)
 
     def to_dict(self, focus: Focus | None = None) -> dict[str, Any]:
         focus = focus or self.focus()

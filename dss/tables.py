@@ -18,7 +18,7 @@ Rows = Iterator[tuple[int, list[str]]]
 
 def read_csv(path: Path, names: Collection[str]) -> tuple[list[str], Rows]:
     """The header, as `name_of` spells it, and then the rows, read lazily. The header is where most of `names` are."""
-    lines = _lines(path)
+    lines = read_lines(path)
     top = list(itertools.islice(lines, HEADER_WITHIN))
 
     def known(separator: str) -> int:
@@ -26,7 +26,7 @@ def read_csv(path: Path, names: Collection[str]) -> tuple[list[str], Rows]:
         return max((_known([cell.strip('" ') for cell in cells], names) for cells in split), default=0)
 
     separator = max(";\t, ", key=known)  # the first wins a tie, so that a lone column may hold decimal commas
-    return find_header(_rows(itertools.chain(top, lines), separator, path), names, str(path))
+    return find_header(split_rows(itertools.chain(top, lines), separator, path), names, str(path))
 
 
 def find_header(rows: Rows, names: Collection[str], source: str) -> tuple[list[str], Rows]:
@@ -59,7 +59,7 @@ def _known(cells: Sequence[str], names: Collection[str]) -> int:
     return len({name for name in map(name_of, cells) if name in names})
 
 
-def _lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path) -> Iterator[str]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             while line := stream.readline(MAX_LINE):
@@ -72,7 +72,7 @@ def _lines(path: Path) -> Iterator[str]:
         raise InputError(f"{path}: is not UTF-8 text; save it as 'CSV UTF-8'") from error
 
 
-def _rows(lines: Iterable[str], separator: str, path: Path) -> Rows:
+def split_rows(lines: Iterable[str], separator: str, path: Path) -> Rows:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:

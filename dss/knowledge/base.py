@@ -10,17 +10,15 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from dss.documents import Problems, as_map, as_text, parse_yaml, read_text
+from dss.documents import Problems, as_map, as_text, parse_yaml
 from dss.errors import InputError, suggest
 from dss.fuzzy import clauses
-from dss.knowledge import blocks, vocabulary
+from dss.knowledge import blocks, journal, vocabulary
 from dss.knowledge.blocks import Block, Output
 from dss.knowledge.language import Word
 from dss.knowledge.vocabulary import Key, Vocabulary
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 8_000_000
-MAX_FILES = 200
 MAX_RULES = 50_000
 MAX_WORLDS = 2048
 """The most combinations of missing deciding tests that a case may have to be evaluated over."""
@@ -62,9 +60,7 @@ class KnowledgeBase(Mapping[str, Block]):
 
     @functools.cached_property
     def digest(self) -> str:
-        """SHA-256 of the files, whatever their line ends."""
-        parts = (f"{name}\0{text}\0".replace("\r\n", "\n") for name, text in sorted(self.texts.items()))
-        return hashlib.sha256("".join(parts).encode()).hexdigest()
+        return fingerprint(self.texts)
 
     @functools.cached_property
     def owners(self) -> dict[str, Block]:
@@ -102,10 +98,13 @@ def read_files(folder: Path) -> dict[str, str]:
     """The text of each YAML file in `folder`, by name."""
     if not (folder / VOCABULARY).is_file():
         raise InputError(f"{folder}: is not a rules folder: it has no {VOCABULARY}; 'dss rules init' makes one")
-    paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in (".yaml", ".yml") and p.name[0] not in ".~"]
-    if len(paths) > MAX_FILES:
-        raise InputError(f"{folder}: holds more than {MAX_FILES} rule files")
-    return {path.name: read_text(path, MAX_FILE_BYTES) for path in paths}
+    return journal.read_folder(folder)
+
+
+def fingerprint(texts: Mapping[str, str]) -> str:
+    """SHA-256 of the files, whatever their line ends."""
+    parts = (f"{name}\0{text}\0".replace("\r\n", "\n") for name, text in sorted(texts.items()))
+    return hashlib.sha256("".join(parts).encode()).hexdigest()
 
 
 def holds_cases(file_name: str) -> bool:

@@ -1,0 +1,175 @@
+"""Every problem of a knowledge base, at once."""
+
+import itertools
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from dss.diagnosis.reasoner import Reasoner
+from dss.diagnosis.safety import check_emergencies
+from dss.errors import InputError
+from dss.fuzzy import Condition, Join, Not, clauses
+from dss.knowledge import Block, KnowledgeBase
+from dss.knowledge.base import parse_rules
+from dss.knowledge.blocks import PLACEHOLDER, Entry
+from dss.knowledge.language import MAYBE
+from dss.knowledge.vocabulary import Vocabulary
+from dss.workbench import table
+from dss.workbench.cases import Promise, read_suite
+from dss.workbench.edits import Texts
+from dss.workbench.problems import Problem, from_error, rule_error
+from dss.workbench.reach import score_range, unreachable
+from dss.workbench.trials import Trials
+
+MAX_READINGS = 8
+
+
+def check(texts: Texts, folder: Path = Path()) -> list[Problem]:
+    """By file and line. `folder` is only for the messages."""
+    base, problems = _read(texts, folder)
+    if base:
+        found = list(_examine(base))
+        # A rule that could not be read may be just what is missing.
+        unread = {problem.file for problem in problems}
+        unsure = ("never fires", "cut-off", "emergency", "unused") if problems else ()
+        in_table = {block.file for block in base.values() if _is_table(block)} - unread
+        for problem in found:
+            if problem.kind == "gap" and problems and problem.file not in in_table:
+                continue
+            if problem.kind not in unsure or (problem.kind != "emergency" and not _leans_on(problem, base, unread)):
+                problems.append(problem)
+    once = {(p.file, p.line, p.kind, p.rule or p.message): p for p in problems}
+    return sorted(once.values(), key=lambda problem: (problem.file, problem.line))
+
+
+def check_alone(block: Block, cut_offs: Mapping[str, float]) -> list[Problem]:
+    """The problems of a system from a .fis file. There, rules that only overlap may disagree: that is fuzzy control."""
+    base = KnowledgeBase(Vocabulary({}, {}, {}, {}, {}), {block.name: block}, {}, Path())
+    problems = [*_twins(block, contradictions=True), *unreachable(base), *_table(block, None)]
+    for name, value in cut_offs.items():
+        low, high = score_range(block, name)
+        if not low < value < high:
+            found = f"{name} only runs from {low:.4g} to {high:.4g}, so a cut-off of {value:g} decides nothing"
+            problems.append(Problem(block.file, 0, "error", "cut-off", found, "Choose a cut-off between those."))
+    return problems
+
+
+def _read(texts: Texts, folder: Path) -> tuple[KnowledgeBase | None, list[Problem]]:
+    """The base without the rules that cannot be read, so that the rest can still be examined."""
+    texts, problems = dict(texts), list[Problem]()
+    for _ in range(MAX_READINGS):
+        try:
+            return parse_rules(texts, folder), problems
+        except InputError as error:
+            found = from_error(error)
+        if problems and any("nothing above is marked" in problem.message for problem in found):
+            break
+        problems += found
+        before = dict(texts)
+        for problem in found:
+            if (name := Path(problem.file).name) in texts and problem.line:
+                texts[name] = _without_rule(texts[name], problem.line)
+        if texts == before:
+            break
+    return None, problems
+
+
+def _without_rule(text: str, line: int) -> str:
+    """Blank the rule that stands on `line`, if one does. Every other line keeps its number."""
+    lines = text.split("\n")
+    start = next((n + 1 for n, row in enumerate(lines) if re.match(r"rules\s*:", row, re.IGNORECASE)), len(lines))
+    depths = {
+        n: len(row) - len(row.lstrip()) for n, row in enumerate(lines) if n >= start and re.match(r"\s*[^\s#]", row)
+    }
+    heads = [n for n, depth in depths.items() if depth <= next(iter(depths.values()))]
+    if (first := max((n for n in heads if n < line), default=None)) is not None and depths[first]:
+        end = min((n for n in heads if n >= line), default=len(lines))
+        lines[first:end] = [""] * (end - first)
+    return "\n".join(lines)
+
+
+def _leans_on(problem: Problem, base: KnowledgeBase, files: set[str]) -> bool:
+    """Whether a rule of `files` could mend the problem, by concluding or reading a name that it mentions."""
+    names = {name for block in base.values() if block.file in files for name in block.results}
+    return problem.kind == "unused" or not names.isdisjoint(re.findall(r"\w+", problem.message)[2:])
+
+
+def _examine(base: KnowledgeBase) -> Iterator[Problem]:
+    suite = read_suite(base)
+    yield from from_error(InputError("\n".join(suite.problems)))
+    for block in base.values():
+        yield from _twins(block, contradictions=not _is_table(block))
+        if _is_table(block):
+            yield from _table(block, [promise for promise in suite.promises if promise.output in block.results])
+    yield from unreachable(base)
+    yield from _unused(base)
+    trials = Trials(base)
+    for name in base.owners:
+        if base.output(name).kind == "only":
+            yield from trials.contradictions(name)
+    for promise in suite.promises:
+        if base.output(promise.output).kind != "score":
+            yield from trials.gaps(promise) if promise.answered_if else trials.trends(promise)
+    try:
+        check_emergencies(Reasoner(base))
+    except InputError as error:
+        found = " ".join(str(error).replace("\n", ";").partition(": ")[2].replace(":;", ":").split())
+        advice = "Put back the rule or key that called them an emergency."
+        yield Problem(base.owners["urgency"].file, base.output("urgency").line, "error", "emergency", found, advice)
+
+
+def _is_table(block: Block) -> bool:
+    try:
+        return bool(block.system.inputs)
+    except InputError:
+        return False
+
+
+def _table(block: Block, promises: Sequence[Promise] | None) -> Iterator[Problem]:
+    rows = table.Table(block)
+    if rows.size > table.MAX_PATIENTS:
+        found = f"the inputs make {rows.size:,} combinations, of which {table.MAX_PATIENTS:,} were checked"
+        yield Problem(block.file, 0, "warning", "sampled", found, "Split the block to have all of them checked.")
+    yield from rows.gaps()
+    if promises is not None:
+        yield from rows.contradictions()
+        yield from rows.trends(promises)
+
+
+def _twins(block: Block, contradictions: bool) -> Iterator[Problem]:
+    """Rules with one condition, however it is ordered, that say the same or opposite things."""
+    said: dict[tuple[Hashable, ...], Entry] = {}
+    decided: dict[tuple[Hashable, str], tuple[Entry, str]] = {}
+    for rule in block.rules:
+        condition = _unordered(rule.condition)
+        twins = [said.setdefault((condition, what), rule) for what in rule.conclusions or [rule.say]]
+        if all(twin is not rule for twin in twins):
+            found = f"repeats rule {twins[0].id} (line {twins[0].line})"
+            yield rule_error(block, rule, "duplicate", found, "Remove one of them, or change what this one asks.")
+        for c in rule.conclusions if contradictions and rule.weight > MAYBE else ():
+            first, term = decided.setdefault((condition, c.variable), (rule, c.term))
+            if term != c.term and not c.negated and block.results[c.variable].kind != "highest":
+                found = f"contradicts rule {first.id} (line {first.line}): both have one condition, but this says "
+                found += f"{c.variable} is {c.term}, against {term}"
+                yield rule_error(block, rule, "contradiction", found, "Remove one of them, or change what it asks.")
+
+
+def _unordered(condition: Condition) -> Hashable:
+    if isinstance(condition, Join):
+        parts = frozenset(map(_unordered, condition.parts))
+        return (condition.word, parts) if len(parts) > 1 else next(iter(parts))
+    return ("not", _unordered(condition.part)) if isinstance(condition, Not) else condition
+
+
+def _unused(base: KnowledgeBase) -> Iterator[Problem]:
+    """A finding that can be recorded, yet changes nothing."""
+    read = {column.source for block in base.values() for column in block.columns.values()}
+    for rule in itertools.chain.from_iterable(block.rules for block in base.values()):
+        read |= {clause.variable for clause in clauses(rule.condition)} | set(PLACEHOLDER.findall(rule.say))
+    file = "vocabulary.yaml"
+    for name in base.vocabulary.keys:
+        if name not in read:
+            place = re.search(rf"^ +{name} *:", base.texts[file], re.MULTILINE | re.IGNORECASE)
+            line = place.string.count("\n", 0, place.end()) + 1 if place else 0
+            advice = "Write a rule that asks for it, or remove it."
+            yield Problem(str(base.folder / file), line, "warning", "unused", f"no rule reads {name}", advice)

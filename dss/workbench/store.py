@@ -1,0 +1,140 @@
+"""A clinic's rules folder: making it, saving to it, and going back."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import filelock
+
+from dss.errors import InputError
+from dss.files import write_file
+from dss.knowledge import journal
+from dss.knowledge.base import SHIPPED, fingerprint, parse_rules
+from dss.knowledge.base import read_files as read_rules_folder
+from dss.version import __version__
+from dss.workbench import schema, versions
+from dss.workbench.cases import CaseResult, run_cases
+from dss.workbench.checks import check
+from dss.workbench.edits import Texts
+from dss.workbench.problems import Problem, errors
+from dss.workbench.versions import Version
+
+LOCK_SECONDS = 30
+MAX_NOTE = 1000
+"""Characters in `who` or `why`."""
+
+
+class Conflict(InputError):
+    """The rules changed after the editor read them. Nothing was written."""
+
+
+class Refused(InputError):
+    """The rules have errors or fail their cases. Nothing was written."""
+
+    def __init__(self, problems: Sequence[Problem], failed: Sequence[CaseResult] = ()) -> None:
+        self.problems, self.failed = list(problems), list(failed)
+        why = "mend the errors" if problems else "change the rules or the cases, or accept the failures"
+        super().__init__("\n".join([*map(str, [*problems, *failed]), f"Nothing was saved: {why}."]))
+
+
+def read_files(folder: Path) -> dict[str, str]:
+    """The rule files by name. A folder that has a history is a rules folder, whatever it has lost."""
+    return journal.read_folder(folder) if (folder / versions.FOLDER).is_dir() else read_rules_folder(folder)
+
+
+def init(folder: Path, who: str = "dss") -> Version:
+    """Copy the shipped rules to a new or empty folder, with a schema for editors."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder}: is not empty, and a copy never replaces anything; name a new folder")
+    texts = {name: schema.pointer(name) + text for name, text in read_files(SHIPPED).items()}
+    with _locked(folder):
+        (folder / schema.FOLDER).mkdir()
+        for name, text in schema.files(parse_rules(texts)).items():
+            write_file(folder / schema.FOLDER / name, text)
+        return _write(folder, {}, texts, who, f"Copied the rules shipped with dss {__version__}")
+
+
+def save(
+    folder: Path, texts: Texts, *, who: str, why: str, expected: str | None, accept_failures: bool = False
+) -> Version:
+    """Check `texts`, make them the folder's rules in one step, and add them to its history.
+
+    `expected` is the `fingerprint` of the files that the edit began from; None overwrites whatever is there.
+    """
+    who, why = _note(who, "who made"), _note(why, "why you made")
+    if folder.resolve() == SHIPPED.resolve():
+        raise InputError("the shipped rules are not for editing; 'dss rules init DIR' makes a copy for --rules DIR")
+    _unchanged(folder, expected)
+    _judge(folder, texts, accept_failures)
+    with _locked(folder):
+        current, last = _unchanged(folder, expected), versions.latest(folder)
+        if fingerprint(texts) == fingerprint(current):
+            if last and last.digest == fingerprint(texts):
+                return last
+            return versions.record(folder, texts, who, why, _saved(folder, last))
+        if not last or last.digest != fingerprint(current):
+            versions.record(folder, current, "unknown", "The files as they were found", _saved(folder, last))
+        return _write(folder, current, texts, who, why)
+
+
+def restore(folder: Path, number: int, *, who: str, why: str = "", expected: str | None = None) -> Version:
+    """Save an earlier version as the newest. What it replaces stays in the history."""
+    texts, why = versions.read_version(folder, number), f"Restored version {number}" + f": {why}" * bool(why)
+    return save(folder, texts, who=who, why=why, expected=expected, accept_failures=True)
+
+
+def _saved(folder: Path, version: Version | None) -> Texts:
+    return versions.read_version(folder, version.number) if version else {}
+
+
+def _note(text: str, what: str) -> str:
+    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    if not 0 < len(line) <= MAX_NOTE:
+        raise InputError(f"say {what} this change, in at most {MAX_NOTE:,} characters")
+    return line
+
+
+def _unchanged(folder: Path, expected: str | None) -> dict[str, str]:
+    current = read_files(folder)
+    if expected not in (None, fingerprint(current)):
+        last = versions.latest(folder)
+        how = f"by {last.who} ({last.why})" if last and last.digest == fingerprint(current) else "in the files"
+        raise Conflict(f"the rules were changed meanwhile, {how}; nothing was saved; make your change to the new rules")
+    return current
+
+
+def _judge(folder: Path, texts: Texts, accept_failures: bool) -> None:
+    if len(texts) > journal.MAX_FILES:
+        raise InputError(f"a rules folder may hold {journal.MAX_FILES} files")
+    for name, text in texts.items():
+        if not journal.is_rule_file(name) or len(text.encode(errors="replace")) > journal.MAX_FILE_BYTES:
+            raise InputError(f"'{name[:60]}' must be a .yaml file of at most {journal.MAX_FILE_BYTES // 1000:,} kB")
+    if found := errors(check(texts, folder)):
+        raise Refused(found)
+    if not accept_failures and (failed := [case for case in run_cases(parse_rules(texts, folder)) if case.failures]):
+        raise Refused([], failed)
+
+
+def _write(folder: Path, current: Texts, texts: Texts, who: str, why: str) -> Version:
+    """The history comes first, so that no rules are ever in use without their author and reason."""
+    if locked := [
+        name for name in current if texts.get(name) != current[name] and not os.access(folder / name, os.W_OK)
+    ]:
+        raise InputError(f"{folder / locked[0]}: is read-only; nothing was saved")
+    version = versions.record(folder, texts, who, why, current)
+    pairs = {name: (current.get(name), texts.get(name)) for name in sorted({*current, *texts})}
+    journal.write_folder(folder, {name: pair for name, pair in pairs.items() if pair[0] != pair[1]})
+    return version
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        (folder / versions.FOLDER).mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder / versions.FOLDER / "lock", timeout=LOCK_SECONDS):
+            yield
+    except filelock.Timeout as error:
+        raise Conflict(f"{folder}: another save has been running for {LOCK_SECONDS} s; try again") from error
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}") from error

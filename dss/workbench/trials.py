@@ -1,0 +1,86 @@
+"""Faults that show only when the blocks work together, found by trying them on a sample of patients."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dss.diagnosis.reasons import finding_in_words
+from dss.fuzzy.kernel import Array
+from dss.fuzzy.program import Node
+from dss.knowledge import KnowledgeBase
+from dss.knowledge.circuit import Circuit
+from dss.knowledge.language import MAYBE
+from dss.workbench.cases import Promise
+from dss.workbench.problems import Problem, blame, rule_error
+from dss.workbench.sample import draw
+
+PATIENTS = 20_000
+TREND_PATIENTS = 2000
+
+
+class Trials:
+    def __init__(self, base: KnowledgeBase) -> None:
+        self.base, self.circuit = base, Circuit(base)
+        self.circuit.prepare(base.owners)
+        sample = draw([base], PATIENTS).completed()
+        self._few = sample.take(slice(TREND_PATIENTS))
+        self.sample = sample.take(np.argsort(sample.lengths(), kind="stable"))
+        """Shortest chart first, so that the first patient at fault is the plainest example."""
+        self._rows = self.sample.rows()
+
+    def _run(self, nodes: Sequence[Node]) -> Array:
+        return self.circuit.program(nodes).plain(self._rows)
+
+    def contradictions(self, name: str) -> Iterator[Problem]:
+        """Rules that each decide a choice, and differently, for one patient."""
+        block, values = self.base.owners[name], self.base.output(name).values
+        clash = np.flatnonzero((self._run([self.circuit.height(name, v) for v in values]) > MAYBE).sum(axis=1) > 1)
+        if not len(clash):
+            return
+        firm = [(rule, c.term) for rule in block.rules for c in rule.conclusions if c.variable == name]
+        holds = self._run([self.circuit.inference[block.name].strength(rule) for rule, _ in firm]) > MAYBE
+        for place, fault in blame(holds[clash], np.maximum(holds.sum(axis=0), 1)):
+            rule, value = firm[place]
+            rival, other = next(firm[n] for n in np.flatnonzero(holds[clash[fault]]) if firm[n][1] != value)
+            found = (
+                f"contradicts rule {rival.id} (line {rival.line}): it says {name} is {value}, against {other}, "
+                f"for a patient with {self.sample.words(clash[fault])}"
+            )
+            advice = "Narrow one of them with 'and not ...', or write 'may be' if the answer is meant to stay open."
+            yield rule_error(block, rule, "contradiction", found, advice)
+
+    def gaps(self, promise: Promise) -> Iterator[Problem]:
+        name = promise.output
+        due, open_values = self._run([self.circuit.number(promise.answered_if), self.circuit.possible(name)]).T
+        if (silent := (due > MAYBE) & (open_values == 0)).any():
+            found = f"no rule speaks of {name} for a patient with {self.sample.words(silent.argmax())}"
+            advice = f"Add a rule for this patient. '{name} may be ...' will do if the answer is open."
+            yield Problem(self.base.owners[name].file, self.base.output(name).line, "error", "gap", found, advice)
+
+    def trends(self, promise: Promise) -> Iterator[Problem]:
+        """Where the next value of a finding moves a graded choice the way that it was promised not to go."""
+        output, sample = self.base.output(promise.output), self._few
+        program, values = self.circuit.program([self.circuit.number(output.name)]), output.conclusions
+        rows = sample.rows()
+        for name, sign in promise.trends.items():
+            key, column, x = sample.keys[name], self.circuit.columns[name], rows.copy(order="F")
+            steps = (
+                sorted(key.tries) or np.linspace(key.number.low, key.number.high, 9) if key.number else key.alternatives
+            )
+            answers = []
+            for step in steps:
+                x[:, column], x[:, column + 1] = step if key.number else key.values.index(step), 1
+                answers.append((step, program.plain(x)[:, 0].astype(int)))
+            for (mild, before), (worse, after) in itertools.pairwise(answers):
+                if len(wrong := np.flatnonzero((after - before) * sign < 0)):
+                    others = sample.with_column(name, np.full(len(sample), np.nan))
+                    patient = wrong[others.lengths()[wrong].argmin()]
+                    found = (
+                        f"a worse symptom gives a milder answer: for a patient with {others.words(patient)}, "
+                        f"{output.name} is {values[before[patient]]} with '{finding_in_words(key, mild)}' "
+                        f"but {values[after[patient]]} with '{finding_in_words(key, worse)}'"
+                    )
+                    advice = f"Look for a rule that '{name}' stops. If it is meant, change the promise in cases.yaml."
+                    yield Problem(self.base.owners[output.name].file, output.line, "error", "milder", found, advice)
+                    break

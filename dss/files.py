@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +12,7 @@ def write_file(path: Path, content: str | bytes | Iterable[bytes]) -> None:
     """Replace `path` with `content` in one step. Text is written as UTF-8."""
     chunks = [content.encode()] if isinstance(content, str) else [content] if isinstance(content, bytes) else content
     target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
             with path.open("wb") as stream:

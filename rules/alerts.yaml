@@ -64,14 +64,26 @@ rules:
 
   mimic:
     topic: possibly_not_dental
-    if: (multiple_teeth or muscle_tenderness or failed_treatment or reproduces_pain is no)
+    if: multiple_teeth or muscle_tenderness or failed_treatment or reproduces_pain is no
     say: The pattern fits a cause outside this tooth, such as muscle, sinus or nerve.
     source: *mimics
   nothing_on_this_tooth:
     topic: possibly_not_dental
-    if: vital and pain_history and caries is known and not points_here and not abscess_sign
-    say: Nothing on this tooth explains the pain.
+    if: >-
+      pain_history and not (points_here or abscess_sign or image_says_deep or caries is present)
+      and (vital or (untreated and caries is none and percussion is none and not silent_test and not lucency))
+    say: Nothing recorded on this tooth explains the pain.
     source: *mimics
+  pain_at_healed_tooth:
+    topic: possibly_not_dental
+    if: root_treatment is completed and pain_history and apical is normal_apical_tissues
+    say: A root-filled tooth with a normal apex does not explain the pain.
+    source: *mimics
+  opacity_at_sound_tooth:
+    topic: possibly_not_dental
+    if: vital and quiet and apical_radiopacity and not pulp_threatened
+    say: An opacity at a vital, symptom-free tooth may be a lesion of bone, not of the pulp.
+    source: *judgement
   fever_without_infection:
     topic: possibly_not_dental
     if: systemic and vital and not abscess_sign
@@ -103,7 +115,7 @@ rules:
     source: *judgement
   possible_missed_canal:
     if: >-
-      root_treatment is completed and mb2_canal is above 0.5
+      root_treatment is completed and mb2_canal is above 0.5 and not mb2_filled
       and (apex_hurts or abscess_sign or lucency_on_record)
     say: "Possible missed canal: this root-filled tooth has apical disease, and a model trained on simulations sees an MB2."
     source: *judgement

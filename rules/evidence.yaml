@@ -55,7 +55,9 @@ rules:
     if: (cold is no_response and (ept is no_response or heat is no_response)) or (ept is no_response and heat is no_response)
     then: two_silent_tests
   tests_disagree: if silent_test and (responsive_test or lingering_seconds is above 0) then tests_disagree
-  lingering_but_short: if (cold is lingering or heat is lingering) and lingering_seconds is at most 3 then label_disagrees
+  lingering_but_short:
+    if: (cold is lingering or heat is lingering) and lingering_seconds is brief and lingering_seconds is not long
+    then: label_disagrees
   normal_but_long:
     if: >-
       (cold is normal or heat is normal) and cold is not exaggerated or lingering and heat is not exaggerated or lingering

@@ -71,9 +71,9 @@ rules:
   pain_history: if unprovoked or lingering_pain then pain_history
   strong_evidence: if test_lingers or deep_caries or reproduces_pain then points_here
   other_evidence:
-    if: not mimic_clue and (test_abnormal or pulp_threatened or (tender_on_record and not deep_pocket))
+    if: not mimic_clue and (test_abnormal or pulp_threatened or (tender and percussion is known and not deep_pocket))
     then: points_here
-  lingers: if test_lingers or (lingering_pain and points_here and not lingering_seconds is at most 3) then irreversible_on_chart
+  lingers: if test_lingers or (lingering_pain and points_here and lingering_seconds is not brief) then irreversible_on_chart
   hurts_unprovoked: if unprovoked and points_here and irreversible_pulpitis is above 0.5 then irreversible_on_chart
   table_says_irreversible:
     if: irreversible_pulpitis is above 0.5 and points_here and not quiet and not image_weighs

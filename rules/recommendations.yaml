@@ -51,6 +51,10 @@ rules:
     if: numb_lip
     say: Refer promptly to oral and maxillofacial surgery for the numbness.
     source: *judgement
+  refer_loosening:
+    if: mobility is 2 or 3 and probing is normal and not (trauma or recent_trauma or abscess_sign or dentition is primary)
+    say: Nothing recorded explains why the tooth is loose. Refer promptly if a film shows no cause.
+    source: *judgement
   refer_primary:
     if: dentition is primary
     say: Manage it by paediatric guidance, or refer to a paediatric dentist.
@@ -68,7 +72,7 @@ rules:
     source: *judgement
     skip: [pulpal, apical]
   confirm_depth:
-    if: pulpal is undetermined and image_says_deep
+    if: pulpal is undetermined and image_says_deep and urgency is not emergency
     say: Confirm the depth. The lesion looks deep on the image, but an image alone never makes a pulpitis irreversible.
     source: *judgement
     ask: [caries]
@@ -178,12 +182,11 @@ rules:
 
   # By the image
   look_for_mb2:
-    if: >-
-      mb2_canal is above 0.5 and root_treatment is not completed
+    if: mb2_canal is above 0.5 and not mb2_filled and root_treatment is not completed
     say: "Before any root treatment of this tooth, look for MB2: {mb2_canal}. The model knows only simulated teeth."
     source: &mb2 About 70% of upper first molars have an MB2 (J Endod 2018, doi 10.1016/j.joen.2018.07.027)
   look_for_missed_mb2:
-    if: mb2_canal is above 0.5 and root_treatment is completed and (apex_hurts or abscess_sign or lucency)
+    if: mb2_canal is above 0.5 and not mb2_filled and root_treatment is completed and (apex_hurts or abscess_sign or lucency)
     say: "Possible missed canal. At retreatment, look for MB2: {mb2_canal}."
     source: *mb2
   mb2_not_excluded:

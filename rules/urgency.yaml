@@ -16,6 +16,7 @@ outputs:
   systemic: systemic involvement
   airway_at_risk: a threat to the airway
   spreading_infection: a spreading infection
+  trouble: pain or a sign of disease
   complaint: a complaint or an abnormal finding
 
 rules:
@@ -38,11 +39,14 @@ rules:
   injury: if recent_trauma then urgency is same_day
 
   numbness: if numb_lip then urgency is soon
-  pain: if unprovoked or lingering_pain or test_lingers or tender or bite_pain or single_cusp_pain then urgency is soon
-  disease: if silent_test or draining or apical_radiolucency or j_shaped_radiolucency then urgency is soon
-  threat_to_pulp: if caries is deep or pulp or cnn_deep is above 0.5 or crack_visible then urgency is soon
-  unfinished: if root_treatment is initiated or mobility is 3 then urgency is soon
+  pain: if unprovoked or lingering_pain or test_lingers or tender or bite_pain or single_cusp_pain then trouble
+  disease: if silent_test or draining or apical_radiolucency or j_shaped_radiolucency or crack_visible then trouble
+  unfinished: if root_treatment is initiated or mobility is 3 then trouble
+  trouble: if trouble then urgency is soon
+  threat_to_pulp: if caries is deep or pulp or (caries is unknown and cnn_deep is above 0.5) then urgency is soon
 
   complaint:
-    if: urgency is not routine or provoked or mimic_clue or discolouration or widened_ligament or apical_radiopacity
+    if: >-
+      urgency is same_day or emergency or trouble or provoked or mimic_clue or caries is deep or pulp
+      or discolouration or widened_ligament or apical_radiopacity
     then: complaint

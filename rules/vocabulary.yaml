@@ -237,6 +237,7 @@ image:
     take: lowest
   fracture_line: {label: fracture line on the image, kind: root_fracture}
   mb2_canal: {label: MB2 canal on the image, kind: mb2_canal}
+  mb2_filled: {label: MB2 canal filled, kind: mb2_canal, field: filled, values: [no, yes]}
   any_lesion: {label: lesion anywhere on the image, kind: caries, anywhere: yes}
   any_deep_lesion: {label: deep lesion anywhere on the image, plugin: caries-cnn, kind: caries, field: deep, anywhere: yes}
 

@@ -1,5 +1,6 @@
 """The `dss` command. Each subcommand imports what it needs when it runs."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -35,6 +36,7 @@ def _root(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    gc.freeze()  # the libraries live until exit, so the collector need not walk them again and again
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -10,7 +10,8 @@ import typer
 
 import dss
 from dss import case, reports
-from dss.cli.options import At, Mirrored, Modality, Output, Rules, Spacing, Tooth, emit, image_options, protect
+from dss.cli.options import At, Mirrored, Modality, Output, Rules, Spacing, Tooth, emit, protect
+from dss.scans.options import image_options
 
 
 def diagnose(

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,16 +20,6 @@ Spacing = Annotated[str | None, typer.Option(metavar="MM", help="Millimetres per
 Tooth = Annotated[str | None, typer.Option(metavar="T", help="The tooth meant: 'FDI 36', 'Universal 19' or LL6.")]
 At = Annotated[str | None, typer.Option(metavar="X,Y[,Z]", help="A pixel in the tooth meant.")]
 Mirrored = Annotated[bool, typer.Option("--mirrored", help="Left and right are swapped in the image.")]
-
-
-def image_options(modality: str | None, spacing: str | None, at: str | None, mirrored: bool) -> dict[str, Any]:
-    """The keywords of `dss.analyze`, from the options as typed."""
-    try:
-        point = tuple(map(float, at.split(","))) if at else None
-        size = float(spacing.replace(",", ".")) if spacing else None
-    except ValueError as error:
-        raise InputError("--at takes numbers such as 310,245, and --spacing one such as 0.05") from error
-    return {"modality": modality, "spacing": size, "at": point, "mirrored": mirrored}
 
 
 def emit(text: str, output: Path | None = None) -> None:

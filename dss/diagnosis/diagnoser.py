@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dss.case import Case, Symptoms, read_case, read_tooth
-from dss.diagnosis.evidence import from_image, from_tooth
+from dss.diagnosis.evidence import from_case, from_image
 from dss.diagnosis.reasoner import Reasoner
 from dss.diagnosis.safety import check_emergencies
 from dss.diagnosis.trace import ScoreCurves
@@ -80,7 +80,7 @@ class Diagnoser:
         elif given := [name for name, value in options.items() if value]:
             raise InputError(f"{given[0]} applies only to an image that is to be read")
 
-        values: dict[str, str | float] = {**case.values, **from_tooth(case.tooth)}
+        values = from_case(case)
         notes: dict[str, str] = {}
         seen: dict[str, Any] = {"findings": [], "abstentions": []}
         if analysis:
@@ -110,8 +110,7 @@ class Diagnoser:
 
     def answers(self, symptoms: Symptoms | Case) -> dict[str, Any]:
         """Just `urgency`, `pulpal`, `apical`, `antibiotics` and the ids of `alerts` and `recommendations`; faster."""
-        case = self._case(symptoms, None)
-        return self._reasoner.answers({**case.values, **from_tooth(case.tooth)}, case.not_possible)
+        return self._reasoner.answers([self._case(symptoms, None)])[0]
 
     def _case(self, symptoms: Symptoms | Case | None, tooth: str | None) -> Case:
         if not isinstance(symptoms, Case):

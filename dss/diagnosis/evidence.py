@@ -1,16 +1,18 @@
-"""The inputs of the rules that come from the tooth's number and the image."""
+"""The inputs of the rules, from the chart and from the image."""
 
 from collections.abc import Mapping
 
-from dss.case import Tooth
+from dss.case import Case
 from dss.documents import name_of
 from dss.host.analysis import Analysis, Mark
 from dss.host.focus import Focus
 from dss.knowledge.vocabulary import Key
 
 
-def from_tooth(tooth: Tooth | None) -> dict[str, str]:
-    return {"dentition": tooth.dentition, "jaw": tooth.jaw, "tooth_type": tooth.type} if tooth else {}
+def from_case(case: Case) -> dict[str, str | float]:
+    tooth = case.tooth
+    context = {"dentition": tooth.dentition, "jaw": tooth.jaw, "tooth_type": tooth.type} if tooth else {}
+    return {**case.values, **context}
 
 
 def from_image(

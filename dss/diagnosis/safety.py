@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from dss.case import read_case
-from dss.diagnosis.evidence import from_tooth
 from dss.diagnosis.reasoner import Reasoner
 from dss.documents import parse_yaml
 from dss.errors import InputError
@@ -13,15 +12,16 @@ _CASES = Path(__file__).with_name("emergencies.yaml")
 
 def check_emergencies(reasoner: Reasoner) -> None:
     """Refuse a knowledge base that fails to escalate any built-in emergency."""
-    missed = []
-    for chart in parse_yaml(_CASES.read_text(encoding="utf-8"), _CASES.name):
-        try:
-            case = read_case(chart, reasoner.base.vocabulary)
-            urgency = reasoner.answers({**case.values, **from_tooth(case.tooth)})["urgency"]
-        except InputError:
-            urgency = "an error, as the vocabulary lacks a key or value"
-        if urgency != "emergency":
-            missed.append(f"  {', '.join(f'{key}: {value}' for key, value in chart.items())} gives {urgency}")
+    refusal = f"{reasoner.base.owners['urgency'].file}: these rules are refused, since they miss emergencies:"
+    charts = parse_yaml(_CASES.read_text(encoding="utf-8"), _CASES.name)
+    try:
+        cases = [read_case(chart, reasoner.base.vocabulary) for chart in charts]
+    except InputError as error:
+        raise InputError(f"{refusal} the vocabulary can no longer record one ({error})") from error
+    missed = [
+        f"  {', '.join(f'{key}: {value}' for key, value in chart.items())} gives {answers['urgency']}"
+        for chart, answers in zip(charts, reasoner.answers(cases), strict=True)
+        if answers["urgency"] != "emergency"
+    ]
     if missed:
-        where = reasoner.base.owners["urgency"].file
-        raise InputError("\n".join([f"{where}: these rules are refused, since they miss emergencies:", *missed]))
+        raise InputError("\n".join([refusal, *missed]))

@@ -42,7 +42,7 @@ def centroid(graph: Graph, variable: Variable, cuts: Sequence[Cut], operators: O
 
 def _cells(variable: Variable) -> tuple[Array, Array]:
     marks = [mark for term in variable.terms.values() for mark in term.landmarks()]
-    ends = np.unique(np.clip([variable.low, variable.high, *marks], variable.low, variable.high))
+    ends = sorted({variable.low, variable.high, *(mark for mark in marks if variable.low < mark < variable.high)})
     grading = (1 - np.cos(np.linspace(0, np.pi, max(512, CELLS // (len(ends) - 1)), endpoint=False))) / 2
     edges = np.concatenate([*(a + (b - a) * grading for a, b in itertools.pairwise(ends)), ends[-1:]])
     return (edges[1:] + edges[:-1]) / 2, np.diff(edges)

@@ -22,9 +22,15 @@ class Inference:
         self.graph, self.operators = graph, operators
         self._member, self._number = member, number
         self._and = MIN if operators.conjunction == "min" else TIMES
+        self._truths: dict[int, tuple[Node, Condition]] = {}
         self._merged: dict[frozenset[tuple[Node, ...]], Node] = {}
 
     def truth(self, condition: Condition) -> Node:
+        if id(condition) not in self._truths:  # by identity: the rows of a table share their cells
+            self._truths[id(condition)] = self._truth(condition), condition
+        return self._truths[id(condition)][0]
+
+    def _truth(self, condition: Condition) -> Node:
         graph = self.graph
         if isinstance(condition, Is):
             return self._member(condition.variable, condition.term)

@@ -1,7 +1,6 @@
 """Rules become a graph of arithmetic, and the part of it that a caller wants becomes a flat program for the kernel."""
 
-import functools
-import itertools
+import time
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -11,16 +10,15 @@ from dss.fuzzy.kernel import BETWEEN, CONSTANT, INTEGRAL, LINE, LOAD, LOOKUP, MA
 
 Node = int
 
-# Loading Numba costs about a second, so the kernel is compiled only once the work so far suggests more is coming.
-PLAIN_CALLS = 12
-PLAIN_CASES = 50_000
-_calls = itertools.count()
+# Loading Numba costs about a second, so the kernel is compiled only once the work so far suggests more is coming:
+# when one program has been called this often, or has run this long.
+PLAIN_CALLS = 32
+PLAIN_SECONDS = 0.4
 
 
 def compile_now() -> None:
     """Compile the kernel at once, as a server or a batch should before its first case."""
-    global PLAIN_CALLS
-    PLAIN_CALLS = 0
+    kernel.compiled()
     graph = Graph()
     Program(graph, [graph.one])(np.zeros((1, 1)))
 
@@ -56,8 +54,11 @@ class Graph:
 
     def fold(self, op: int, nodes: Iterable[Node], empty: Node) -> Node:
         """Combine `nodes` from the left. `empty` is the operation's neutral element."""
-        nodes = [node for node in nodes if node != empty]
-        return functools.reduce(lambda a, b: self.add(op, a, b), nodes) if nodes else empty
+        total = empty
+        for node in nodes:
+            if node != empty:
+                total = node if total == empty else self.add(op, total, node)
+        return total
 
     def least(self, nodes: Iterable[Node]) -> Node:
         return self.fold(MIN, nodes, self.one)
@@ -79,7 +80,7 @@ class Graph:
 
 
 class Program:
-    """Computes the `wanted` nodes for each row of an array. It keeps no state, so threads may share it."""
+    """Computes the `wanted` nodes for each row of an array. Threads may share it."""
 
     def __init__(self, graph: Graph, wanted: Sequence[Node]) -> None:
         stores: dict[Node, list[int]] = {}
@@ -119,14 +120,18 @@ class Program:
         ]
         self._table = np.frombuffer(b"".join(graph.tables))
         self._width = len(wanted)
+        self._allowance = PLAIN_SECONDS
         self.reads = frozenset(int(graph.nodes[node][2]) for node in last_use if graph.nodes[node][0] == LOAD)
         """The input columns that the result depends on."""
 
     def __call__(self, x: Array) -> Array:
         """From (cases, inputs) to (cases, wanted)."""
-        if next(_calls) < PLAIN_CALLS and len(x) < PLAIN_CASES:
-            return self.plain(x)
-        return self._run(kernel.compiled(), 128, np.require(x, float, "CW"))
+        if self._allowance <= 0 or kernel.compiled.cache_info().currsize:
+            return self._run(kernel.compiled(), 128, np.require(x, float, "CW"))
+        start = time.thread_time()
+        y = self.plain(x)
+        self._allowance -= max(time.thread_time() - start, PLAIN_SECONDS / PLAIN_CALLS)
+        return y
 
     def plain(self, x: Array) -> Array:
         """The same with NumPy alone, for work that is done once."""

@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import hashlib
 from collections.abc import Callable, Collection, Mapping
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, get_args
 
@@ -50,6 +49,8 @@ class Host:
     def __init__(self, namespaces: Mapping[str, object] | None = None) -> None:
         loaders: dict[str, Callable[[], object]]
         if namespaces is None:
+            from importlib.metadata import entry_points
+
             loaders = {point.name: point.load for point in entry_points(group="dss")}
         else:
             loaders = {name: functools.partial(namespaces.__getitem__, name) for name in namespaces}

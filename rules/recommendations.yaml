@@ -38,7 +38,7 @@ rules:
   antibiotics:
     if: antibiotics is yes
     say: Antibiotics are indicated, as well as drainage and not in its place. Check for allergy, and review within 3 days.
-    source: *ada
+    source: After the ADA antibiotic guideline 2019
   antibiotics_if_no_drainage:
     if: antibiotics is no and apical is acute_apical_abscess
     say: Antibiotics are needed only if the abscess cannot be drained today, or fever or malaise appears.

@@ -105,7 +105,13 @@ def test_what_has_no_work_is_not_imported(examples, image, idle):
 def test_a_write_that_is_killed_leaves_the_old_file(tmp_path):
     target = tmp_path / "report.txt"
     target.write_text("old")
-    program = "import os, sys, pathlib, dss\ndef parts():\n yield b'n' * 99999\n os._exit(9)\ndss.write_file(pathlib.Path(sys.argv[1]), parts())"
+    program = """
+import os, pathlib, sys, dss
+def parts():
+    yield bytes(99999)
+    os._exit(9)
+dss.write_file(pathlib.Path(sys.argv[1]), parts())
+"""
     assert subprocess.run([sys.executable, "-c", program, target], check=False).returncode == 9
     assert target.read_text() == "old"
 

@@ -73,7 +73,7 @@ class Diagnoser:
     ) -> Diagnosis:
         """`symptoms` is a path or a mapping. `options` are those of `analyze`, for an image not yet analysed."""
         case = self._case(symptoms, tooth)
-        number = case.tooth and case.tooth.fdi
+        number = case.tooth.fdi if case.tooth else None
         analysis = image
         if analysis is not None and not isinstance(analysis, Analysis):
             analysis = analyze(analysis, tooth=number and f"FDI {number}", host=self._host, **options)

@@ -60,7 +60,7 @@ class Tracer:
         }
         """The column of each part of an "or", by its block and identity."""
         self._cuts = {
-            name: [(column(node), *term) for node, *term in circuit.inference[block.name].cuts(name, block.rules)]
+            name: [(column(node), term, no) for node, term, no in circuit.inference[block.name].cuts(name, block.rules)]
             for name, block in base.owners.items()
             if name in outputs and block.results[name].variable
         }
@@ -74,7 +74,7 @@ class Tracer:
             output, found[name] = block.results[name], []
             assert output.variable
             for row in [] if np.isnan(scores).any() else dict.fromkeys([scores.argmin(), scores.argmax()]):
-                heights = tuple((float(y[row, place]), str(term), bool(negated)) for place, term, negated in cuts)
+                heights = tuple((float(y[row, place]), term, negated) for place, term, negated in cuts)
                 found[name].append(ScoreCurves(output.label, output.variable, block.operators, heights, scores[row]))
         return found
 

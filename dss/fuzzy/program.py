@@ -127,7 +127,7 @@ class Program:
     def __call__(self, x: Array) -> Array:
         """From (cases, inputs) to (cases, wanted)."""
         if self._allowance <= 0 or kernel.compiled.cache_info().currsize:
-            return self._run(kernel.compiled(), 128, np.require(x, float, "CW"))
+            return self._run(kernel.compiled(), 128, np.require(x, float, ("C", "W")))
         start = time.thread_time()
         y = self.plain(x)
         self._allowance -= max(time.thread_time() - start, PLAIN_SECONDS / PLAIN_CALLS)

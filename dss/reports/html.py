@@ -2,6 +2,7 @@
 
 import base64
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def _template() -> jinja2.Template:
     return environment.from_string(Path(__file__).with_name("report.html").read_text(encoding="utf-8"))
 
 
-def _plot(worlds: list[ScoreCurves]) -> dict[str, Any]:
+def _plot(worlds: Sequence[ScoreCurves]) -> dict[str, Any]:
     """An output's terms, and its clipped shape and centroid in each world, in the units of the SVG."""
     variable = worlds[0].variable
     terms = dict(

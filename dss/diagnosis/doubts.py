@@ -1,12 +1,12 @@
 """What a diagnosis assumes, which test would settle it, and what would change it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from dss.diagnosis.worlds import Enumerator, Outcomes, Values, Worlds, agreement
+from dss.diagnosis.worlds import Enumerator, Outcomes, Places, Values, Worlds, agreement
 from dss.knowledge import UNDETERMINED
 from dss.knowledge.vocabulary import Key
 
@@ -64,13 +64,27 @@ class Doubts:
         """The mean over the test's results: 1 for one that decides, and up to a half for one that narrows the field."""
         chosen, bits, matters = outcomes.chosen[changes], outcomes.open[changes], False
         if test in self.axes:
-            shape, axis = tuple(map(len, self.axes.values())), list(self.axes).index(test)
-            by_result = (a.reshape(shape).swapaxes(axis, 0) for a in (chosen, bits, outcomes.chosen[0]))
-            chosen, bits, now = (a.reshape(shape[axis], -1) for a in by_result)
+            chosen, bits, now = (self._by_result(a, test) for a in (chosen, bits, outcomes.chosen[0]))
             matters = bool((now != now[0]).any())  # perhaps only together with another test
         decides = agreement(chosen, outcomes.undetermined) != outcomes.undetermined
         narrows = 1 - np.bitwise_count(np.bitwise_or.reduce(bits, axis=1)) / len(outcomes.possible())
         return float(np.where(decides, 1, narrows.clip(0) / 2).mean()) + matters / 100
+
+    def _by_result(self, by_world: Places, test: str) -> Places:
+        """One row for each result of a missing deciding test."""
+        shape, axis = tuple(map(len, self.axes.values())), list(self.axes).index(test)
+        return by_world.reshape(shape).swapaxes(axis, 0).reshape(shape[axis], -1)
+
+    def hinges_on(self, name: str, tests: Sequence[str]) -> list[dict[str, Any]]:
+        """For an open diagnosis, the first of `tests` that could settle it, with each result that would."""
+        outcomes = self.outcomes[name]
+        for test in tests if outcomes.diagnosis == UNDETERMINED else ():
+            if test in self.axes and (changes := [n for n in self.unrecorded if self.changes[n].key == test]):
+                places = agreement(self._by_result(outcomes.chosen[changes], test), outcomes.undetermined)
+                results = zip(self.axes[test], (outcomes.names[place] for place in places), strict=True)
+                if found := [{"key": test, "value": v, "diagnosis": d} for v, d in results if d != UNDETERMINED]:
+                    return found
+        return []
 
     def would_change(self, most: int = 3) -> list[dict[str, Any]]:
         """The smallest changes of one finding that would change a diagnosis, recorded findings first."""

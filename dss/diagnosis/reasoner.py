@@ -66,7 +66,7 @@ class Reasoner:
         reasons = self._reasons(answers, values, first, second)
         report = {
             "urgency": answers["urgency"],
-            **{name: self._diagnosis(name, doubts) for name in DIAGNOSES},
+            **{name: self._diagnosis(name, doubts, tests) for name in DIAGNOSES},
             "scores": {name: _range(ends) for name, ends in curves.items()},
             "antibiotics": {"yes": True, "no": False}.get(answers["antibiotics"]),
             **texts,
@@ -91,12 +91,13 @@ class Reasoner:
         fired = [tracer.rules[place] for place in np.flatnonzero(y[: len(tracer.rules)] > tracer.floors)]
         return {kind: [rule for block, rule in fired if block.says == kind] for kind in SAYS}
 
-    def _diagnosis(self, name: str, doubts: Doubts) -> dict[str, Any]:
+    def _diagnosis(self, name: str, doubts: Doubts, tests: Sequence[str]) -> dict[str, Any]:
         output, outcomes = self.base.output(name), doubts.outcomes[name]
         return {
             "diagnosis": outcomes.diagnosis,
             "possible": outcomes.possible(doubts.unrecorded),
             "candidates": outcomes.possible(),
+            "hinges_on": doubts.hinges_on(name, tests),
             "label": output.values.get(outcomes.diagnosis, UNDETERMINED),
             "icd10cm": output.codes.get(outcomes.diagnosis),
         }

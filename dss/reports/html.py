@@ -29,6 +29,7 @@ def diagnosis_html(diagnosis: Diagnosis) -> str:
         urgency_label=wording.urgency(diagnosis),
         verdicts={title: wording.verdict(diagnosis, name) for title, name in (("Pulp", "pulpal"), ("Apex", "apical"))},
         antibiotics_label=wording.antibiotics(diagnosis),
+        hinges=wording.hinges(diagnosis),
         tests=wording.next_tests(diagnosis),
         marks=[(mark["used"], wording.finding(mark)) for mark in wording.notable(fields["findings"])],
         picture=picture,

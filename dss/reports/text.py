@@ -16,6 +16,7 @@ MARKS_SHOWN = 4
 def diagnosis_text(diagnosis: Diagnosis) -> str:
     fields = diagnosis.fields
     urgency = wording.urgency(diagnosis)
+    reasons = [f"{reason['text']} ({reason['strength']:.2f})" for reason in fields["reasons"]]
     rows = {
         "Tooth": [fields["tooth_name"]],
         "Urgency": [urgency.upper() if diagnosis.urgency in ("same_day", "emergency") else urgency],
@@ -25,7 +26,7 @@ def diagnosis_text(diagnosis: Diagnosis) -> str:
         "Antibiotics": [wording.antibiotics(diagnosis)],
         "Next tests": [", ".join(wording.next_tests(diagnosis))],
         "What to do": [f"- {advice['text']}" for advice in fields["recommendations"]],
-        "Why": [f"- {reason['text']} ({reason['strength']:.2f})" for reason in fields["reasons"]],
+        "Why": [f"- {text}" for text in (*wording.hinges(diagnosis), *reasons)],
         "Image": _image(fields, MARKS_SHOWN) if diagnosis.analysis else [],
         "Read as": ["; ".join(f"'{written}' as {read}" for written, read in fields["read_as"].items())],
         "Notes": [fields["notes"]],

@@ -1,11 +1,13 @@
 """The phrases that the text and HTML reports share."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from dss.case import TEETH
 from dss.diagnosis import Diagnosis
 from dss.diagnosis.reasons import in_words, listed
+from dss.diagnosis.worlds import DIAGNOSES
 from dss.knowledge import UNDETERMINED
 
 _NAMES = {tooth.fdi: tooth.name for tooth in TEETH}
@@ -22,6 +24,20 @@ def verdict(diagnosis: Diagnosis, name: str) -> tuple[str, str]:
         return result["label"], f"ICD-10-CM {result['icd10cm']}" if result["icd10cm"] else ""
     candidates = [labels[value] for value in result["candidates"]]
     return UNDETERMINED, f"could be {listed(candidates, 'or')}" if len(candidates) < len(labels) else ""
+
+
+def hinges(diagnosis: Diagnosis) -> list[str]:
+    """For each open diagnosis, what the results of the test that it waits for would give."""
+    sentences = []
+    for name in DIAGNOSES:
+        output, results = diagnosis.base.output(name), defaultdict(list)
+        for result in (hinge := diagnosis.fields[name]["hinges_on"]):
+            results[output.values[result["diagnosis"]]].append(f"“{in_words(result['value'])}”")
+        if hinge:
+            gives = "; ".join(f"{listed(values, 'or')} gives {label}" for label, values in results.items())
+            test = diagnosis.base.vocabulary.keys[hinge[0]["key"]].label
+            sentences.append(f"The {output.label} waits on the {test}: {gives}.")
+    return sentences
 
 
 def antibiotics(diagnosis: Diagnosis) -> str:

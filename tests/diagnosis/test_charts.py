@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 import dss
+from dss.reports import wording
 
 DIAGNOSER = dss.Diagnoser()
 KEYS = DIAGNOSER.base.vocabulary.keys
@@ -127,6 +128,14 @@ def test_a_test_that_is_not_possible_is_never_asked_for():
 )
 def test_the_first_next_test_is_the_one_that_settles_it(chart, test):
     assert report(**chart)["next_tests"][0] == test
+
+
+def test_an_open_diagnosis_says_what_each_result_of_the_next_test_would_give():
+    diagnosis = DIAGNOSER.diagnose({"cold": "normal", "percussion": "none"})
+    assert wording.hinges(diagnosis) == [
+        "The pulp waits on the caries depth: “none” or “shallow” gives normal pulp; “deep” gives reversible pulpitis; "
+        "“pulp” gives asymptomatic irreversible pulpitis."
+    ]
 
 
 def test_assumptions_are_listed_named_in_the_advice_and_keep_possible_wide():

@@ -1,0 +1,6 @@
+"""The HTTP API, CDS Hooks and the web pages, in one process."""
+
+from dss.service.access import Access
+from dss.service.app import create_app
+
+__all__ = ["Access", "create_app"]

@@ -1,0 +1,103 @@
+"""The application: its routes, its pages and how errors are told."""
+
+import base64
+import contextlib
+import hashlib
+import json
+import logging
+import mimetypes
+import threading
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, Response
+from fastapi.staticfiles import StaticFiles
+
+import dss
+from dss import reports, workbench
+from dss.knowledge.base import SHIPPED
+from dss.service import api, cds, editor, images
+from dss.service.access import Access
+from dss.service.bodies import in_words
+from dss.service.guard import PUBLIC, Guard
+from dss.service.live import LiveRules
+from dss.service.schemas import Problem
+from dss.service.state import Service
+
+STATIC = Path(__file__).with_name("static")
+EXAMPLES = SHIPPED.with_name("examples")
+PAGES = {"/": "chairside.html", "/editor": "editor.html"}
+UPLOAD_MB = 256
+
+
+def create_app(
+    rules: str | Path | None = None,
+    access: Access | None = None,
+    host: dss.Host | None = None,
+    upload_mb: int = UPLOAD_MB,
+) -> FastAPI:
+    """The service on a rules folder (default: `$DSS_RULES`, else the shipped rules), ready for its first request."""
+    host = host or dss.Host()
+    service = Service(LiveRules(rules, host), host, access or Access(), upload_mb * 10**6)
+    dss.compile_now()
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # its warnings quote the body
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which no browser runs as a module
+    app = FastAPI(
+        title="dss",
+        summary=dss.__doc__,
+        version=dss.__version__,
+        docs_url=None,  # these two pages load their scripts from the internet
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        lifespan=_watching_rules,
+        responses={status: {"model": Problem} for status in ("4XX", 503)},
+        exception_handlers={dss.InputError: _bad_input, RequestValidationError: _bad_input},
+    )
+    app.state.service = service
+    app.add_middleware(Guard, access=service.access, report_style=_report_style(service))
+    for module in (api, images, editor, cds):
+        app.include_router(module.router)
+    for path, name in PAGES.items():
+        app.add_route(path, _page(name), include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/examples", StaticFiles(directory=EXAMPLES))
+    _describe_token(app)
+    return app
+
+
+@contextlib.asynccontextmanager
+async def _watching_rules(app: FastAPI) -> AsyncIterator[None]:
+    stop = threading.Event()
+    threading.Thread(target=app.state.service.rules.watch, args=[stop], name="dss rules", daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+
+
+async def _bad_input(request: Request, error: Exception) -> Response:
+    detail = in_words(error.errors()) if isinstance(error, RequestValidationError) else str(error)
+    # In ASCII, since a message can quote half of a surrogate pair.
+    body = json.dumps({"detail": detail})
+    return Response(body, 409 if isinstance(error, workbench.Conflict) else 422, media_type="application/json")
+
+
+def _page(name: str) -> Callable[[Request], Response]:
+    return lambda request: FileResponse(STATIC / name)
+
+
+def _report_style(service: Service) -> str:
+    report = reports.render(service.rules.now.diagnoser.diagnose(), "html")
+    style = report.partition("<style>")[2].partition("</style>")[0]
+    return "sha256-" + base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+
+
+def _describe_token(app: FastAPI) -> None:
+    schema = app.openapi()
+    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    for path, operations in schema["paths"].items():
+        for operation in operations.values():
+            if app.state.service.access.token and path not in PUBLIC:
+                operation["security"] = [{"token": []}]

@@ -1,0 +1,80 @@
+"""Listening, and running the application on uvicorn."""
+
+import logging
+import secrets
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import uvicorn
+
+from dss import InputError
+from dss.service.access import HOW_TO_MAKE_ONE, Access, is_loopback
+from dss.service.app import create_app
+from dss.service.guard import log
+from dss.service.live import LiveRules
+
+CONNECTIONS = 256
+"""Beyond these, uvicorn answers 503."""
+SWITCH_SECONDS = 0.0005
+"""How long a plugin's Python may keep the interpreter from the thread that answers requests."""
+
+
+def serve(
+    host: str,
+    port: int,
+    rules: Path | None,
+    token: str | None,
+    edit_token: str | None,
+    names: Sequence[str],
+    certificate: Path | None,
+    upload_mb: int,
+) -> None:
+    """Serve until interrupted. Without an `edit_token`, one is made for this run and printed as a link."""
+    if not (token or is_loopback(host)):
+        raise InputError(f"other machines can reach {host}, so it needs a token in DSS_TOKEN; {HOW_TO_MAKE_ONE}")
+    made = None if edit_token else secrets.token_urlsafe()
+    app = create_app(rules, Access(token, edit_token or made, names), upload_mb=upload_mb)
+    config = uvicorn.Config(
+        app,
+        ws="none",
+        log_level="warning",
+        access_log=False,  # a caller can put anything in a URL
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=CONNECTIONS,
+        timeout_graceful_shutdown=10,
+        ssl_certfile=certificate,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        raise InputError(f"{certificate}: expected a PEM file with a certificate and its private key") from error
+    listener = _listen(host, port)
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    _announce(f"http{'s' if certificate else ''}://{name}:{listener.getsockname()[1]}", app.state.service.rules, made)
+    if not (certificate or is_loopback(host)):
+        log.warning("Without --certificate, charts and tokens cross the network unencrypted.")
+    sys.setswitchinterval(SWITCH_SECONDS)
+    uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}; try another --port") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each answer's body waits 40 ms for an ACK
+    return listener
+
+
+def _announce(url: str, rules: LiveRules, edit_token: str | None) -> None:
+    log.info("Chairside page: %s/", url)
+    if rules.shipped:
+        log.info("Rule editor:    %s/editor", url)
+        log.info("The shipped rules are read-only. To edit: dss rules init my-rules; dss serve --rules my-rules")
+    else:
+        log.info("Rule editor:    %s/editor%s", url, f"#token={edit_token}" if edit_token else "")

@@ -1,0 +1,50 @@
+// The list of what the plugins marked, each to be confirmed or dismissed.
+
+import { button, byId, el, fill, sentence, words } from "../shared/dom.js";
+
+const percent = (probability) => `${Math.round(probability * 100)}%`;
+const title = (mark) => sentence(words(mark.kind).replace(/\b[a-z]+\d\b/, (code) => code.toUpperCase())) + (mark.tooth ? ` on ${mark.tooth}` : "");
+
+/** Messages name the command line's option for what is a click or a field here. */
+export const forThePage = (text) =>
+  text.replace("with --at X,Y,Z", "under “Point in the tooth”").replace("with --at", "on the image").replace(/ (with |give )?--(spacing|modality)\b/, " $1the $2");
+
+/** `seen` is the latest diagnosis with this image, or else its analysis. */
+export function showMarks(image, seen, { onVerdict, onShow } = {}) {
+  if (!image) return fill(byId("marks"));
+  const used = new Set(seen.findings.filter((mark) => mark.used).map((mark) => mark.id));
+  const rows = image.marks.map((mark, place) => {
+    const verdict = image.verdicts.get(mark.id);
+    const choice = (text, value) => mark.kind !== "tooth" &&
+      button(text, () => onVerdict(mark, verdict === value ? null : value, used.has(mark.id)), {
+        id: `${value}-${mark.id}`, "aria-pressed": verdict === value, "aria-label": `${text} mark ${place + 1}`,
+      });
+    const status = verdict === "dismissed" ? "left out of the evidence" : used.has(mark.id) ? "" : "not on this tooth";
+    const facts = [`probability ${percent(mark.probability)}`, "deep" in mark && `deep ${percent(mark.deep)}`, mark.note];
+    return el("li", { class: ["mark", verdict, mark.simulated && "simulated"].filter(Boolean).join(" ") },
+      el("span", { class: "number" }, place + 1),
+      el("div", {},
+        el("b", {}, title(mark)), " ", status && el("span", { class: "tag" }, status),
+        el("small", {}, sentence(facts.filter(Boolean).join(", "))),
+        el("small", {}, mark.plugin, mark.simulated && ", trained on simulations")),
+      mark.slices && button("Show", () => onShow(mark), { class: "quiet" }),
+      choice("Confirm", "confirmed"),
+      choice("Dismiss", "dismissed"));
+  });
+  const [how, taken] = [forThePage(seen.focus.how), used.size > 0];
+  const modality = { unknown: "Not recognised", cbct: "CBCT" }[seen.modality] ?? sentence(seen.modality);
+  fill(byId("marks"),
+    el("p", { id: "focus", class: taken ? null : "message warn" }, el("b", {}, `${modality}: `), taken ? `took ${how}.` : `${how}.`),
+    rows.length ? el("ul", { class: "plain" }, rows) : el("p", { class: "muted" }, "No lesion is marked, which does not rule one out."),
+    seen.abstentions.map(({ plugin, reason }) => el("small", {}, `No answer from ${plugin}: ${forThePage(reason)}`)),
+    seen.not_assessed?.length > 0 && el("small", {}, `Not assessed: ${seen.not_assessed.join(", ")}.`));
+}
+
+/** The dentist's review in words, for the notes of the report and of the saved case. */
+export function reviewInWords(image) {
+  return (image?.marks ?? []).filter(({ id }) => image.verdicts.has(id)).map((mark) => {
+    const [left, top, right, bottom] = mark.box;
+    const where = `${Math.floor((left + right) / 2)},${Math.floor((top + bottom) / 2)}`;
+    return `${title(mark)} at ${where}, marked by ${mark.plugin}, was ${image.verdicts.get(mark.id)} by the dentist.`;
+  });
+}

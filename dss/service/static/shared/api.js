@@ -1,0 +1,98 @@
+// Calling the service, with the token if it wants one.
+
+import { button, byId, el, say } from "./dom.js";
+
+const HEALTH_MS = 3000;
+let asking = null;
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Take a token out of the address, where the link that `dss serve` prints has it. */
+export function takeTokenFromLink() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return false;
+  sessionStorage.token = token;
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+
+/** The response to a GET, or to a POST of `body`: a FormData, or anything else as JSON. */
+export async function request(path, body, options) {
+  const json = body !== undefined && !(body instanceof FormData);
+  const headers = json ? { "Content-Type": "application/json" } : {};
+  if (sessionStorage.token) headers.Authorization = `Bearer ${sessionStorage.token}`;
+  const sending = body === undefined ? {} : { method: "POST", body: json ? JSON.stringify(body) : body };
+  const response = await fetch(path, { headers, ...sending, ...options }).catch(() => {
+    throw new Refusal("The service cannot be reached.", 0);
+  });
+  if (response.status === 401) {
+    await askForToken("Sign in", sessionStorage.token ? "That token was not accepted." : "This service needs its token.");
+    return request(path, body, options);
+  }
+  if (!response.ok) {
+    const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
+    throw new Refusal(detail, response.status);
+  }
+  return response;
+}
+
+export const call = async (...parts) => (await request(...parts)).json();
+
+/** Resolves once a token is typed or, where that is allowed, the question is cancelled. */
+export function askForToken(title, text, mayCancel = false) {
+  asking ??= new Promise((resolve) => {
+    const input = el("input", { id: "token", type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
+    const onsubmit = (event) => {
+      event.preventDefault();
+      sessionStorage.token = input.value.trim();
+      dialog.close();
+    };
+    const onclose = () => {
+      dialog.remove();
+      asking = null;
+      resolve();
+    };
+    const cancel = mayCancel && button("Cancel", () => dialog.close());
+    const dialog = el("dialog", { class: "narrow", "aria-label": title, onclose },
+      el("form", { class: "stack", onsubmit },
+        el("h2", {}, title),
+        el("p", { class: "muted" }, text),
+        el("label", {}, "Token", input),
+        el("div", { class: "actions" }, cancel, el("button", { class: "primary" }, "Continue"))));
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+  return asking;
+}
+
+/** Keep the page's notice up to date, and call back when the rules change or the service returns. */
+export function watchHealth(onChange) {
+  let last = null;
+  async function look() {
+    if (document.hidden) return;
+    const health = await call("/health").catch((error) => ({ notice: error.message }));
+    say(byId("notice"), health.notice);
+    const changed = last && health.rules && JSON.stringify(health) !== last;
+    last = JSON.stringify(health);
+    if (changed) onChange();
+  }
+  setInterval(look, HEALTH_MS);
+  document.addEventListener("visibilitychange", look);
+  return look();
+}
+
+/** Wrap an async function so that only the newest call's result is used: an older one never settles. */
+export function newestOnly(job) {
+  let newest = 0;
+  return (...parts) => {
+    const mine = ++newest;
+    return new Promise((resolve, reject) => {
+      job(...parts).then((value) => mine === newest && resolve(value), (error) => mine === newest && reject(error));
+    });
+  };
+}

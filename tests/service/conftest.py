@@ -1,0 +1,108 @@
+import socket
+import threading
+from types import SimpleNamespace
+
+import pytest
+import uvicorn
+from fastapi.testclient import TestClient
+
+import dss
+from dss import workbench
+from dss.service import Access, create_app, live
+
+EDIT_TOKEN = "the-right-to-edit-rules"
+
+
+class Marker:
+    """A plugin that marks the example film as it was drawn, and a box in any volume. `gate` can hold it up."""
+
+    def __init__(self):
+        self.calls, self.busy, self.gate = 0, threading.Event(), threading.Event()
+        self.gate.set()
+
+    @dss.hookimpl
+    def dss_describe(self):
+        return dss.PluginInfo("marks", "1", ("periapical", "cbct"), ("tooth", "caries", "mb2_canal"))
+
+    @dss.hookimpl
+    def dss_recognize(self, scan):
+        return "periapical"
+
+    @dss.hookimpl
+    def dss_analyze(self, scan):
+        self.calls += 1
+        self.busy.set()
+        self.gate.wait(60)
+        if scan.grid:
+            canal = dss.Finding("mb2_canal", 0.9, (30, 30, 50, 50), details={"slices": [10, 30]})
+            return dss.Reading([canal], mask=(scan.pixels > 0.9).astype("uint8"))
+        first = dss.Finding("tooth", 0.99, (250, 60, 460, 470), tooth="36")
+        second = dss.Finding("tooth", 0.99, (465, 75, 680, 500), tooth="37")
+        lesion = dss.Finding("caries", 0.93, (402, 120, 458, 192), within=first, details={"deep": 0.9})
+        return dss.Reading([first, second, lesion])
+
+
+@pytest.fixture
+def plugin():
+    return Marker()
+
+
+@pytest.fixture
+def film(examples):
+    return (examples / "periapical.png").read_bytes()
+
+
+@pytest.fixture
+def clinic(tmp_path, monkeypatch):
+    """A clinic's own rules folder."""
+    monkeypatch.setattr(live, "POLL_SECONDS", 0.05)
+    workbench.init(tmp_path / "clinic")
+    return tmp_path / "clinic"
+
+
+@pytest.fixture
+def make_app(plugin):
+    def make(rules=None, token=None, names=(), **options):
+        return create_app(rules, Access(token, EDIT_TOKEN, names), dss.Host({"caries-cnn": plugin}), **options)
+
+    return make
+
+
+@pytest.fixture
+def connect(make_app):
+    """`connect(...)` gives a client of a new service, with no socket between them."""
+    clients = []
+
+    def connect(*arguments, editor=False, **options):
+        headers = {"Authorization": f"Bearer {EDIT_TOKEN}"} if editor else {}
+        clients.append(TestClient(make_app(*arguments, **options), "http://localhost", headers=headers))
+        return clients[-1].__enter__()
+
+    yield connect
+    for client in clients:
+        client.__exit__(None, None, None)
+
+
+@pytest.fixture
+def client(connect):
+    return connect()
+
+
+@pytest.fixture
+def listen(make_app):
+    """`listen(...)` runs a new service on a free loopback port, and gives its `url` and `edit_token`."""
+    running = []
+
+    def listen(*arguments, **options):
+        server = uvicorn.Server(uvicorn.Config(make_app(*arguments, **options), log_config=None, ws="none"))
+        listener = socket.create_server(("127.0.0.1", 0))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        running.append((server, threading.Thread(target=server.run, args=[[listener]], daemon=True)))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        running[-1][1].start()
+        return SimpleNamespace(url=url, edit_token=EDIT_TOKEN)
+
+    yield listen
+    for server, thread in running:
+        server.should_exit = True
+        thread.join(30)

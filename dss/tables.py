@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,8 +17,15 @@ Rows = Iterator[tuple[int, list[str]]]
 """Each row that is not empty, with its line number."""
 
 
-def read_csv(path: Path, names: Collection[str]) -> tuple[list[str], Rows]:
-    """The header, as `name_of` spells it, and then the rows, read lazily. The header is where most of `names` are."""
+class Broken(list[str]):
+    """A line that is not CSV, cut at each separator. `by_name` refuses it."""
+
+
+def read_csv(path: Path, names: Collection[str], keep_going: bool = False) -> tuple[list[str], Rows]:
+    """The header, as `name_of` spells it, and then the rows, read lazily. The header is where most of `names` are.
+
+    With `keep_going`, a line with a stray quotation mark is a `Broken` row, and the lines after it are still read.
+    """
     lines = read_lines(path)
     top = list(itertools.islice(lines, HEADER_WITHIN))
 
@@ -26,7 +34,7 @@ def read_csv(path: Path, names: Collection[str]) -> tuple[list[str], Rows]:
         return max((_known([cell.strip('" ') for cell in cells], names) for cells in split), default=0)
 
     separator = max(";\t, ", key=known)  # the first wins a tie, so that a lone column may hold decimal commas
-    return find_header(split_rows(itertools.chain(top, lines), separator, path), names, str(path))
+    return find_header(split_rows(itertools.chain(top, lines), separator, path, keep_going), names, str(path))
 
 
 def find_header(rows: Rows, names: Collection[str], source: str) -> tuple[list[str], Rows]:
@@ -44,6 +52,8 @@ def find_header(rows: Rows, names: Collection[str], source: str) -> tuple[list[s
 
 def by_name(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
     """One row under its column names."""
+    if isinstance(cells, Broken):
+        raise InputError("is not CSV; check its quotation marks")
     pairs = list(itertools.zip_longest(header, cells, fillvalue=""))
     if any(cell for _, cell in pairs[len(header) :]):
         raise InputError(f"has {len(cells)} cells under {len(header)} columns; put quotes round text with separators")
@@ -72,10 +82,27 @@ def read_lines(path: Path) -> Iterator[str]:
         raise InputError(f"{path}: is not UTF-8 text; save it as 'CSV UTF-8'") from error
 
 
-def split_rows(lines: Iterable[str], separator: str, path: Path) -> Rows:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            yield reader.line_num, [cell.strip() for cell in cells]
-    except csv.Error as error:
-        raise InputError(f"{path}:{reader.line_num}: is not CSV ({error}); check its quotation marks") from error
+def split_rows(lines: Iterable[str], separator: str, path: Path, keep_going: bool = False) -> Rows:
+    source, done = iter(lines), 0
+    record: list[str] = []
+    again: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            record.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                done += len(record)
+                record.clear()
+                yield done, [cell.strip() for cell in cells]
+            return
+        except csv.Error as error:
+            done += 1
+            if not keep_going:
+                raise InputError(f"{path}:{done}: is not CSV ({error}); check its quotation marks") from error
+            yield done, Broken(cell.strip() for cell in record[0].split(separator))
+            again.extendleft(reversed(record[1:]))  # an open quotation swallowed these
+            record.clear()

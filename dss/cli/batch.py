@@ -1,6 +1,73 @@
 """`dss batch`."""
 
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
 
-def batch() -> None:
-    """Diagnose many cases."""
-    raise NotImplementedError
+import typer
+
+import dss
+from dss.cli.options import Output, Rules, protect
+
+
+def batch(
+    cases: Annotated[Path, typer.Argument(metavar="CASES.csv", help="One row per tooth, one column per finding.")],
+    output: Output = None,
+    format: Annotated[
+        Literal["csv", "jsonl"] | None,
+        typer.Option(case_sensitive=False, help="Default: by the output's extension, else csv."),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the reasons, next tests and assumptions to a CSV. Slower.")
+    ] = False,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Copy this column to the output; may be repeated.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Leave this column out; may be repeated.")
+    ] = None,
+    notation: Annotated[
+        Literal["fdi", "universal", "palmer"] | None,
+        typer.Option(case_sensitive=False, help="How to read a bare tooth number. Default: $DSS_NOTATION."),
+    ] = None,
+    scores: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the scores here, as JSON.")] = None,
+    rules: Rules = None,
+    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one per core.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+) -> None:
+    """Diagnose a table of cases, and score them if it has expected diagnoses.
+
+    A bad row is reported in its place and the rest are still read. With --output, the same command resumes a run that
+    was stopped.
+    """
+    from dss.batch import run_batch
+    from dss.batch.scores import scores_text
+
+    protect(scores, cases)
+    if scores and output and scores.resolve() == output.resolve():
+        raise dss.InputError(f"{scores}: cannot hold both the output and the scores")
+    summary = run_batch(
+        cases,
+        output,
+        rules=rules,
+        format=format,
+        explain=explain,
+        keep=keep or (),
+        ignore=ignore or (),
+        notation=notation,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=sys.stderr.isatty(),
+    )
+    lines = [scores_text(summary.scores) + "\n"] if summary.scores else []
+    if summary.reused:
+        lines.append(f"Resumed: {summary.reused:,} rows were already done.")
+    if summary.outdated:
+        lines.append(f"{summary.outdated:,} rows were done again: the input, rules, models or options had changed.")
+    print(*lines, f"Diagnosed {summary.rows - summary.bad:,} of {summary.rows:,} rows.", sep="\n", file=sys.stderr)
+    if scores:
+        report = {"rows": summary.rows, "bad": summary.bad, **summary.scores}
+        dss.write_file(scores, json.dumps(report, indent=2) + "\n")
+    if summary.bad:
+        raise dss.InputError(f"{cases}: each other row has its error in the output; the first is {summary.first_error}")

@@ -1,0 +1,152 @@
+"""Where chunks run: in this process, in a pool of processes, or on a Dask cluster."""
+
+import concurrent.futures
+import contextlib
+import functools
+import itertools
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import NamedTuple
+
+from dss.batch.cases import Chunk
+from dss.batch.job import Job, Result, Tally
+from dss.errors import InputError
+
+FEW_CHUNKS = 8
+"""This much work is done sooner than a pool would start."""
+AHEAD = 3
+"""Chunks under way for each worker. Memory depends on this, and not on the length of the table."""
+CONNECT_SECONDS = 10
+
+
+class Pool(NamedTuple):
+    submit: Callable[[Callable[[], Result]], Future[Result]]
+    workers: int
+    crash: type[Exception]
+    """What a future raises when its worker died and no other took over."""
+
+
+def run_chunks(
+    job: Job, chunks: Iterator[Chunk], jobs: int | None, scheduler: str | None
+) -> Iterator[tuple[Chunk, Result]]:
+    """Each chunk with its result, in order."""
+    first = list(itertools.islice(chunks, FEW_CHUNKS + 1))
+    chunks = itertools.chain(first, chunks)
+    if scheduler or (len(first) > FEW_CHUNKS and (jobs := jobs or _cores()) > 1):
+        with _cluster(scheduler) if scheduler else _processes(jobs or 1) as pool:
+            yield from _in_order(pool, job, chunks)
+        return
+    for chunk in chunks:
+        with contextlib.redirect_stdout(sys.stderr):  # what a plugin prints is no result
+            result = job.run(chunk)
+        yield chunk, result
+
+
+def _cores() -> int:
+    from joblib import cpu_count  # it knows a container's quota
+
+    return cpu_count()
+
+
+def _in_order(pool: Pool, job: Job, chunks: Iterator[Chunk]) -> Iterator[tuple[Chunk, Result]]:
+    submitted = ((chunk, pool.submit(functools.partial(job.run, chunk))) for chunk in chunks)
+    pending = deque(itertools.islice(submitted, AHEAD * pool.workers))
+    while pending:
+        chunk, future = pending.popleft()
+        try:
+            result = future.result()
+        except pool.crash:
+            concurrent.futures.wait([other for _, other in pending])
+            result = _alone(pool, job, chunk)
+        pending.extend(itertools.islice(submitted, 1))
+        yield chunk, result
+
+
+def _alone(pool: Pool, job: Job, chunk: Chunk) -> Result:
+    """Run a chunk again while nothing else runs, halving it until a row that kills its worker stands alone."""
+    with contextlib.suppress(pool.crash):
+        return pool.submit(functools.partial(job.run, chunk)).result()
+    if len(chunk.rows) == 1:
+        return job.lost(chunk)
+    text, tally, middle = "", Tally(), len(chunk.rows) // 2
+    for rows in (chunk.rows[:middle], chunk.rows[middle:]):
+        more, counts = _alone(pool, job, Chunk(chunk.place, rows))
+        text += more
+        tally.add(counts)
+    return text, tally
+
+
+@contextlib.contextmanager
+def _processes(workers: int) -> Iterator[Pool]:
+    """A pool on this machine, which starts afresh when a worker has died."""
+    executor = _start(workers)
+
+    def submit(task: Callable[[], Result]) -> Future[Result]:
+        nonlocal executor
+        try:
+            return executor.submit(task)
+        except BrokenExecutor:
+            executor.shutdown()
+            executor = _start(workers)
+            return executor.submit(task)
+
+    try:
+        yield Pool(submit, workers, BrokenExecutor)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _start(workers: int) -> ProcessPoolExecutor:
+    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker)
+    try:
+        list(executor.map(int, range(workers)))
+    except BrokenExecutor as error:  # this must not look like a row that crashes them
+        raise RuntimeError("the worker processes could not start; --jobs 1 needs none") from error
+    return executor
+
+
+def _prepare_worker() -> None:
+    from threadpoolctl import threadpool_limits
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for the libraries that are yet to load
+    threadpool_limits(1)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker would otherwise wait for ever once its parent is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[Pool]:
+    """A Dask cluster. Its scheduler gives the chunks of a lost worker to another."""
+    try:
+        from distributed import Client, KilledWorker
+    except ModuleNotFoundError as error:
+        raise InputError("--scheduler needs Dask; in the dss folder, run: pip install '.[cluster]'") from error
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}; write it as tcp://HOST:PORT") from error
+    try:
+        if not (threads := sum(client.nthreads().values())):
+            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+        workers = max(threads, 8)  # leaves work for those that join later
+        yield Pool(client.get_executor(pure=False).submit, workers, KilledWorker)
+    except Exception as error:
+        if client.status == "running":
+            raise
+        raise InputError(f"the scheduler at {address} was lost; with --output, running again resumes") from error
+    finally:
+        client.close()

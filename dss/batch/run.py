@@ -1,0 +1,145 @@
+"""A whole run, from the table to the output and the scores."""
+
+import contextlib
+import itertools
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dss.batch.cases import Chunk, Layout, in_chunks, open_cases
+from dss.batch.job import Job, Result, Tally, diagnoser_for, installation
+from dss.batch.journal import open_journal
+from dss.batch.pools import run_chunks
+from dss.batch.records import Form, Format
+from dss.batch.scores import score
+from dss.errors import InputError
+from dss.files import write_file
+from dss.knowledge.base import read_files, rules_folder
+from dss.tables import Rows
+
+_FORMATS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+
+Runner = Callable[[Iterator[Chunk]], Iterator[tuple[Chunk, Result]]]
+Advance = Callable[[int], object]
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: int
+    bad: int
+    """Rows with an error in place of a diagnosis. They are in no score."""
+    first_error: str
+    scores: dict[str, Any]
+    reused: int = 0
+    """Rows that an interrupted run had finished."""
+    outdated: int = 0
+    """Rows that it had finished too, but from another input, other rules or other options."""
+
+
+def run_batch(
+    cases: str | Path,
+    output: str | Path | None = None,
+    *,
+    rules: str | Path | None = None,
+    format: Format | None = None,
+    explain: bool = False,
+    keep: Collection[str] = (),
+    ignore: Collection[str] = (),
+    notation: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Summary:
+    """Diagnose each row of a CSV file, to `output` or stdout. The keywords are the options of `dss batch`."""
+    cases, output = Path(cases), Path(output) if output else None
+    folder = rules_folder(rules)
+    texts = tuple(read_files(folder).items())
+    base = diagnoser_for(texts, folder).base
+    layout, rows = open_cases(cases, base.vocabulary, keep, ignore)
+    if output:
+        _check_output(output, [cases, *(folder / name for name, _ in texts)])
+        rows = _sparing_images(rows, layout, output) if output.is_file() else rows
+    form = Form(layout, format or _FORMATS.get(output.suffix.lower() if output else "", "csv"), explain)
+    notation = notation or os.environ.get("DSS_NOTATION", "")
+    job = Job(texts, folder, installation("image" in layout.own), layout, form, notation)
+    chunks = in_chunks(rows, layout, form.reports)
+
+    def count() -> int | None:
+        return sum(1 for _ in open_cases(cases, base.vocabulary, keep, ignore)[1]) if cases.is_file() else None
+
+    def run(chunks: Iterator[Chunk]) -> Iterator[tuple[Chunk, Result]]:
+        return run_chunks(job, chunks, jobs, scheduler)
+
+    with _bar(count) if progress else contextlib.nullcontext(int) as advance:
+        if output and (output.is_file() or not output.exists()):
+            tally, *resumed = _resumably(job, chunks, run, advance, output)
+        else:
+            tally, resumed = _directly(job, chunks, run, advance, output), []
+    return Summary(tally.rows, tally.bad, tally.first_error, score(tally.pairs, base), *resumed)
+
+
+def _check_output(output: Path, inputs: Collection[Path]) -> None:
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods") or output.is_dir():
+        raise InputError(f"{output}: the output is a .csv or a .jsonl file")
+    if output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output}: is also an input; write the result to another file")
+
+
+def _sparing_images(rows: Rows, layout: Layout, output: Path) -> Rows:
+    for line, cells in rows:
+        if image := layout.image(cells):
+            with contextlib.suppress(OSError):  # the row's own error says so
+                _check_output(output, [image])
+        yield line, cells
+
+
+@contextlib.contextmanager
+def _bar(count: Callable[[], int | None]) -> Iterator[Advance]:
+    from tqdm import tqdm
+
+    with tqdm(total=count(), unit=" rows", delay=0.5, leave=False) as bar:
+        yield bar.update
+
+
+def _resumably(
+    job: Job, chunks: Iterator[Chunk], run: Runner, advance: Advance, output: Path
+) -> tuple[Tally, int, int]:
+    with open_journal(output, job) as journal:
+
+        def unfinished() -> Iterator[Chunk]:
+            for chunk in chunks:
+                if journal.holds(chunk):
+                    advance(len(chunk.rows))
+                else:
+                    yield chunk
+
+        for chunk, result in run(unfinished()):
+            journal.save(chunk, result)
+            advance(len(chunk.rows))
+        write_file(output, itertools.chain([job.form.header().encode()], journal.texts()))
+        return journal.tally(), journal.reused, journal.outdated
+
+
+def _directly(job: Job, chunks: Iterator[Chunk], run: Runner, advance: Advance, output: Path | None) -> Tally:
+    """To stdout, a pipe or a device, where nothing can be resumed."""
+    total = Tally()
+
+    def texts() -> Iterator[bytes]:
+        header = job.form.header()  # held back, so that a run which cannot start prints nothing
+        for _, (text, tally) in run(chunks):
+            total.add(tally)
+            advance(tally.rows)
+            yield (header + text).encode()
+            header = ""
+        yield header.encode()
+
+    if output:
+        write_file(output, texts())
+    else:
+        for text in texts():
+            sys.stdout.buffer.write(text)
+            sys.stdout.buffer.flush()
+    return total

@@ -1,0 +1,125 @@
+"""Diagnoses against those expected: the confusion matrix and its figures."""
+
+import functools
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dss.confusion import confusion_figures
+from dss.diagnosis.worlds import DIAGNOSES
+from dss.documents import name_of
+from dss.errors import InputError, suggest
+from dss.knowledge import UNDETERMINED, KnowledgeBase
+
+Pairs = Counter[tuple[str, str, str]]
+"""How many rows had each output, expected diagnosis and given diagnosis."""
+Values = tuple[str, ...]
+
+_BETWEEN = re.compile(r"[;,+/]|\s(?:with|and)\s", re.IGNORECASE)
+_VIEWS = {"all_rows": "All rows, with undetermined counted as wrong", "decided_rows": "Decided rows only"}
+
+
+def read_expected(cells: Mapping[str, str], base: KnowledgeBase) -> dict[str, str]:
+    """The expected diagnoses of a row, by output. The column `expected` may hold either, or both."""
+    given = [(cells.get(f"expected_{name}", ""), (name,)) for name in DIAGNOSES]
+    given += [(part.strip(), DIAGNOSES) for part in _BETWEEN.split(cells.get("expected", ""))]
+    expected: dict[str, str] = {}
+    for text, outputs in given:
+        if text:
+            output, label = _label(text, outputs, base)
+            if expected.setdefault(output, label) != label:
+                raise InputError(f"two {output} diagnoses are expected, {expected[output]} and {label}; keep one")
+    return expected
+
+
+@functools.lru_cache(maxsize=256)
+def _label(text: str, outputs: Sequence[str], base: KnowledgeBase) -> tuple[str, str]:
+    """The output that `text` speaks of, and the words that all the diagnoses it covers have in common."""
+    name, values = name_of(text), {output: _values(base, output) for output in outputs}
+    found = {output: covered for output in outputs if (covered := _covered(name, values[output]))}
+    if not found:
+        names = dict.fromkeys(value for output in outputs for value in values[output])
+        raise InputError(f"the expected diagnosis '{text[:60]}' is not known{suggest(name, names)}")
+    if len(found) > 1:
+        raise InputError(f"the expected diagnosis '{text}' could be pulpal or apical; write it in full")
+    ((output, covered),) = found.items()
+    return output, "_".join(w for w in covered[0].split("_") if all(w in value.split("_") for value in covered))
+
+
+def _values(base: KnowledgeBase, output: str) -> Values:
+    return (*base.output(output).values, UNDETERMINED)
+
+
+def _covered(name: str, values: Values) -> Values:
+    """The diagnosis of this name, or else all that have its words: `irreversible_pulpitis` covers both of its forms."""
+    words = set(name.split("_"))
+    return (name,) if name in values else tuple(value for value in values if words <= set(value.split("_")))
+
+
+def score(pairs: Pairs, base: KnowledgeBase) -> dict[str, Any]:
+    """The scores of each output that had expected diagnoses, as JSON."""
+    counts = {name: {(e, g): n for (output, e, g), n in pairs.items() if output == name} for name in DIAGNOSES}
+    return {name: _score(counts[name], _values(base, name)) for name in DIAGNOSES if counts[name]}
+
+
+def _score(counts: Mapping[tuple[str, str], int], values: Values) -> dict[str, Any]:
+    covers = {expected: _covered(expected, values) for expected, _ in counts}
+    labels = sorted(covers, key=lambda label: (values.index(covers[label][0]), label))
+    given = [value for value in values if any(value == g for _, g in counts)]
+    right = {(e, g): n for (e, g), n in counts.items() if g in covers[e]}
+    decided = {pair: n for pair, n in counts.items() if pair[1] != UNDETERMINED or pair in right}
+    unexpected = [value for value in given if not any(value in covered for covered in covers.values())]
+    classes = [name for name in (*labels, *unexpected) if name != UNDETERMINED]
+    return {
+        "rows": sum(counts.values()),
+        "right": sum(right.values()),
+        "wrong": sum(decided.values()) - sum(right.values()),
+        "undetermined": sum(counts.values()) - sum(decided.values()),
+        "matrix": {e: {g: counts.get((e, g), 0) for g in given} for e in labels},
+        "all_rows": {name: _against_rest(name, counts, values) for name in classes},
+        "decided_rows": {name: _against_rest(name, decided, values) for name in classes},
+    }
+
+
+def _against_rest(name: str, counts: Mapping[tuple[str, str], int], values: Values) -> dict[str, float | None]:
+    members, table = set(_covered(name, values)), dict.fromkeys(("tp", "fp", "fn", "tn"), 0)
+    for (expected, given), count in counts.items():
+        covered = set(_covered(expected, values))
+        positive = covered <= members
+        if not positive and covered & members:
+            continue  # expected too broadly to say whether the row has this diagnosis
+        right = (given in members) == positive and (given != UNDETERMINED or given in covered)
+        table[("tp" if right else "fn") if positive else ("tn" if right else "fp")] += count
+    return {**table, **{k: None if math.isnan(v) else round(v, 4) for k, v in confusion_figures(**table).items()}}
+
+
+def scores_text(scores: Mapping[str, Any]) -> str:
+    """`score`'s result, for people."""
+    parts = []
+    for output, found in scores.items():
+        shares = [f"{found[kind]} {kind} ({found[kind] / found['rows']:.1%})" for kind in ("right", "wrong")]
+        parts.append(
+            f"{output.title()}, {found['rows']} rows: {', '.join(shares)}, {found['undetermined']} undetermined"
+        )
+        given = list(next(iter(found["matrix"].values())))
+        matrix = [[label, *map(str, row.values())] for label, row in found["matrix"].items()]
+        key = "\n".join(f"  ({n}) {name}" for n, name in enumerate(given, 1))
+        parts.append(
+            _table(["Expected, and given as", *(f"({n + 1})" for n in range(len(given)))], matrix) + f"\n{key}"
+        )
+        names = list(confusion_figures(0, 0, 0, 0))
+        for view, title in list(_VIEWS.items())[: 2 if found["undetermined"] else 1]:
+            rows = [[label, *(_figure(row[name]) for name in names)] for label, row in found[view].items()]
+            parts.append(_table([title, *names], rows))
+    return "\n\n".join(parts)
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    first, *widths = (max(map(len, column)) for column in zip(header, *rows, strict=True))
+    return "\n".join("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in (header, *rows))

@@ -1,5 +1,255 @@
-"""`dss rules ...`."""
+"""`dss rules ...`. Each command imports the workbench when it runs."""
+
+import getpass
+import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+import dss
+from dss.cli.options import Rules, emit
+from dss.documents import as_number
+from dss.errors import InputError
+from dss.knowledge import Block, KnowledgeBase
+from dss.knowledge.base import SHIPPED, parse_rules, rules_folder
+
 app = typer.Typer(help="Copy, check, test, compare and exchange the rules.", no_args_is_help=True)
+
+Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: $DSS_RULES, else the shipped rules.")]
+BlockOrFis = Annotated[str, typer.Argument(metavar="BLOCK|FILE.fis")]
+Who = Annotated[str, typer.Option(metavar="NAME", help="For the history. Default: your login name.")]
+Why = Annotated[str, typer.Option(metavar="TEXT", help="The reason, for the history.")]
+Accept = Annotated[bool, typer.Option("--accept-failures", help="Save although some test cases fail.")]
+Settings = list[str] | None
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], who: Who = "") -> None:
+    """Make a clinic's own copy of the shipped rules. No upgrade touches it."""
+    from dss.workbench import init
+
+    init(folder, _author(who))
+    print(f"Copied the rules to {folder}. Use them with --rules {folder}, or set DSS_RULES to {folder.resolve()}")
+
+
+@app.command()
+def check(
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR|FILE.fis]")] = None,
+    rules: Rules = None,
+    cut_off: Annotated[
+        Settings, typer.Option(metavar="OUTPUT=N", help="For a .fis file: a cut-off that the output must reach.")
+    ] = None,
+) -> None:
+    """List every problem, with its file, line and a suggestion. Exits 2 if any is an error."""
+    from dss.workbench import checks, reach, read_files, systems
+
+    path = rules_folder(folder or rules)
+    if _is_fis(path):
+        block = systems.read_block(path)
+        problems = checks.check_alone(block, _numbers(cut_off))
+        for name in block.outputs:
+            print("{} runs from {:.4g} to {:.4g}.".format(name, *reach.score_range(block, name)))
+    elif cut_off:
+        raise InputError("--cut-off is for a .fis file; a rules folder has its cut-offs in its rules")
+    else:
+        problems = checks.check(read_files(path), path)
+    emit("".join(f"{problem}\n" for problem in problems))
+    errors = sum(problem.severity == "error" for problem in problems)
+    summary = f"{path}: {_count(errors, 'error')}, {_count(len(problems) - errors, 'warning')}."
+    if errors:
+        raise InputError(summary)
+    print(summary)
+
+
+@app.command()
+def test(folder: Folder = None, rules: Rules = None) -> None:
+    """Run the built-in emergencies and the folder's cases*.yaml. Exits 2 if any fails."""
+    from dss.workbench import run_cases
+
+    results = run_cases(dss.Diagnoser(folder or rules).base)
+    failed = [result for result in results if result.failures]
+    emit("".join(f"{result}\n" for result in failed))
+    if failed:
+        raise InputError(f"{len(failed)} of {_count(len(results), 'case')} failed.")
+    print(f"The built-in emergencies and {_count(len(results), 'case')} passed.")
+
+
+@app.command()
+def diff(
+    old: Annotated[str, typer.Argument(metavar="[OLD]", help="Default: the last saved version.")] = "",
+    new: Annotated[str, typer.Argument(metavar="[NEW]", help="Default: the files as they are now.")] = "",
+    rules: Rules = None,
+) -> None:
+    """Show what changed, and which patients would be told something else.
+
+    OLD and NEW are each a folder, a version number from 'dss rules history', or 'shipped'.
+    """
+    from dss.workbench import diff, history
+
+    folder = rules_folder(rules)
+    if not old and not (versions := history(folder)):
+        raise InputError(f"{folder}: has no saved version to compare with; give OLD and NEW, or --rules DIR")
+    before = _base(old, folder) if old else _version(folder, versions[-1].number)
+    print(diff(before, _base(new, folder) if new else dss.load_rules(folder)))
+
+
+@app.command()
+def save(why: Why, folder: Folder = None, rules: Rules = None, who: Who = "", accept_failures: Accept = False) -> None:
+    """Check and test the files as you have edited them, and keep them as a version."""
+    from dss.workbench import read_files
+
+    texts = read_files(folder := rules_folder(folder or rules))
+    _save(folder, texts, texts, who, why, accept_failures)
+
+
+@app.command()
+def history(folder: Folder = None, rules: Rules = None) -> None:
+    """List the saved versions, with who, when and why."""
+    from dss.workbench import fingerprint, history, read_files
+
+    texts = read_files(folder := rules_folder(folder or rules))
+    versions = history(folder)
+    print("\n".join(map(str, versions)) or "No version is saved.")
+    if versions and versions[-1].digest != fingerprint(texts):
+        print("The files have been edited since. 'dss rules diff' shows how, and 'dss rules save' keeps them.")
+
+
+@app.command()
+def restore(version: int, folder: Folder = None, rules: Rules = None, who: Who = "", why: Why = "") -> None:
+    """Go back to a saved version. The files as they are now stay in the history."""
+    from dss.workbench import restore
+
+    saved = restore(rules_folder(folder or rules), version, who=_author(who), why=why)
+    print(f"The rules are those of version {version}, saved as version {saved.number}.")
+
+
+@app.command()
+def run(
+    block: BlockOrFis,
+    input: Annotated[Path, typer.Option(metavar="IN.csv", help="A column for each input, by name or in order.")],
+    rules: Rules = None,
+) -> None:
+    """Print a block's scores for each row of a CSV file; 'nan' where no rule fires."""
+    import numpy as np
+
+    from dss.workbench.running import as_csv, run_csv
+    from dss.workbench.sheets import sheet_csv
+
+    system, count, first = _block(block, rules).system, 0, 0
+    top = sheet_csv([list(system.outputs)])
+    for lines, scores in run_csv(system, input):
+        emit(top + as_csv(scores))
+        if len(silent := np.flatnonzero(np.isnan(scores).any(axis=1))):
+            count, first = count + len(silent), first or lines[silent[0]]
+        top = ""
+    emit(top)
+    if count:
+        print(f"{input}:{first}: no rule fires, so there is no score (nan), in {_count(count, 'row')}", file=sys.stderr)
+
+
+@app.command()
+def export(
+    block: Annotated[str, typer.Argument(metavar="BLOCK")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .xlsx, .csv or .fis file.")],
+    rules: Rules = None,
+) -> None:
+    """Write a block's rules as a workbook with drop-downs, as CSV, or for MATLAB and fuzzylite."""
+    from dss.workbench.exchange import export_block
+
+    dss.write_file(output, export_block(dss.load_rules(rules), block, output))
+
+
+@app.command("import")
+def import_(
+    block: Annotated[str, typer.Argument(metavar="[BLOCK]", help="Default: the block that the file is named after.")],
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="A .xlsx, .csv or .fis file.")] = None,
+    rules: Rules = None,
+    who: Who = "",
+    why: Why = "",
+    accept_failures: Accept = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Undo what changed after the export.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the effect, and save nothing.")] = False,
+) -> None:
+    """Replace a block's rules by those of a file, if they pass the checks and the cases."""
+    from dss.workbench import diff, read_files
+    from dss.workbench.exchange import import_block
+    from dss.workbench.store import judge
+
+    name, file = (block, file) if file else ("", Path(block))
+    before = read_files(folder := rules_folder(rules))
+    old = parse_rules(before, folder)
+    after = import_block(old, name, file, overwrite)
+    print(diff(old, parse_rules(after, folder)))
+    if dry_run:
+        judge(folder, after, accept_failures)
+    elif after != before:
+        _save(folder, before, after, who, why or f"Imported {file.name}", accept_failures)
+
+
+@app.command()
+def surface(
+    block: Annotated[str, typer.Argument(metavar="BLOCK|FILE.fis", help="Or 'vocabulary', for its curves.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")],
+    inputs: Annotated[list[str] | None, typer.Argument(metavar="[X Y]", help="Default: draw only the curves.")] = None,
+    hold: Annotated[Settings, typer.Option(metavar="INPUT=N", help="Default: the others are at their lowest.")] = None,
+    rules: Rules = None,
+) -> None:
+    """Draw a block's scores over two of its inputs, or its membership curves."""
+    from dss.workbench import plots
+
+    if inputs and len(inputs) != 2:
+        raise InputError("give two inputs for a surface, or none for the membership curves")
+    if inputs:
+        figure = plots.draw_surface(_block(block, rules).system, inputs[0], inputs[1], _numbers(hold))
+    elif block == "vocabulary":
+        figure = plots.draw_curves(key.number for key in dss.load_rules(rules).vocabulary.keys.values())
+    else:
+        figure = plots.draw_curves(_block(block, rules).system.variables.values())
+    dss.write_file(output, plots.as_file(figure, output))
+
+
+def _is_fis(path: Path) -> bool:
+    return path.suffix.lower() == ".fis"
+
+
+def _block(name: str, rules: Path | None) -> Block:
+    from dss.workbench.systems import read_block
+
+    return read_block(Path(name)) if _is_fis(Path(name)) else dss.load_rules(rules).block(name)
+
+
+def _base(name: str, folder: Path) -> KnowledgeBase:
+    if name.isdecimal() and not Path(name).is_dir():
+        return _version(folder, int(name))
+    return dss.load_rules(SHIPPED if name == "shipped" and not Path(name).is_dir() else name)
+
+
+def _version(folder: Path, number: int) -> KnowledgeBase:
+    from dss.workbench import read_version
+
+    return parse_rules(read_version(folder, number), Path(f"version {number}"))
+
+
+def _save(folder: Path, before: dict[str, str], after: dict[str, str], who: str, why: str, accept: bool) -> None:
+    from dss.workbench import fingerprint, save
+
+    saved = save(folder, after, who=_author(who), why=why, expected=fingerprint(before), accept_failures=accept)
+    print(f"Saved as version {saved.number}.")
+
+
+def _author(who: str) -> str:
+    try:
+        return who or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
+
+
+def _numbers(settings: Settings) -> dict[str, float]:
+    if wrong := [text for text in settings or () if "=" not in text]:
+        raise InputError(f"expected NAME=NUMBER, found '{wrong[0]}'")
+    return {name.strip(): as_number(value) for name, _, value in (text.partition("=") for text in settings or ())}
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

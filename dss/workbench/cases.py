@@ -1,7 +1,7 @@
 """The test cases and promises that clinicians write beside the rules, in files named cases*.yaml."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dss.case import Case, read_case
@@ -9,13 +9,14 @@ from dss.diagnosis.evidence import from_case
 from dss.diagnosis.reasoner import Reasoner
 from dss.documents import Problems, as_list, as_map, as_number, as_text, name_of
 from dss.errors import InputError, suggest
-from dss.knowledge import UNDETERMINED, KnowledgeBase
+from dss.knowledge import KnowledgeBase
 from dss.knowledge.base import REQUIRED, holds_cases, read_document
 from dss.knowledge.blocks import SAYS
 from dss.knowledge.vocabulary import Key
 
 MAX_CASES = 5000
 SETTINGS = ("version", "promises", "cases")
+DOUBTS = ("next_tests", "assumed")
 TRENDS = {"rises_with": 1, "falls_with": -1}
 
 Answers = Mapping[str, tuple[str, ...]]
@@ -27,8 +28,7 @@ class WrittenCase:
     file: str
     line: int
     case: Case
-    values: Mapping[str, str | float]
-    """What the rules read: the chart, the tooth and the image's findings."""
+    """The chart, with what the plugins saw among its values."""
     expect: Answers
     never: Answers
 
@@ -69,20 +69,17 @@ def run_cases(base: KnowledgeBase) -> list[CaseResult]:
     suite = read_suite(base)
     suite.problems.raise_any()
     reasoner, results = Reasoner(base), []
-    for written in suite.cases:
-        report = reasoner.report(written.case, written.values, {})[0]
-        results.append(CaseResult(written.name, written.file, written.line, tuple(_failures(written, report))))
+    answers = reasoner.answers([written.case for written in suite.cases]) if suite.cases else []
+    for written, answer in zip(suite.cases, answers, strict=True):
+        if not {*written.expect, *written.never} <= answer.keys():  # the full report takes far longer
+            report = reasoner.report(written.case, from_case(written.case), {})[0]
+            answer |= {part: report[part] for part in DOUBTS}
+        told = {part: [value] if part in REQUIRED else value for part, value in answer.items()}
+        results.append(CaseResult(written.name, written.file, written.line, tuple(_failures(written, told))))
     return results
 
 
-def _failures(written: WrittenCase, report: Mapping[str, Any]) -> Iterator[str]:
-    told = {
-        "urgency": [report["urgency"]],
-        **{name: [report[name]["diagnosis"]] for name in ("pulpal", "apical")},
-        "antibiotics": [{True: "yes", False: "no", None: UNDETERMINED}[report["antibiotics"]]],
-        **{kind: [entry["id"] for entry in report[kind]] for kind in SAYS},
-        **{kind: report[kind] for kind in ("next_tests", "assumed")},
-    }
+def _failures(written: WrittenCase, told: Mapping[str, list[str]]) -> Iterator[str]:
     for name, wanted in written.expect.items():
         found = ", ".join(told[name]) or "none"
         if name in REQUIRED and found not in wanted:
@@ -100,7 +97,7 @@ def possible_answers(base: KnowledgeBase) -> dict[str, list[str]]:
     return {
         **{name: list(base.output(name).word.terms) for name in REQUIRED},
         **{kind: list(dict.fromkeys(names)) for kind, names in topics.items()},
-        **{kind: list(base.vocabulary.keys) for kind in ("next_tests", "assumed")},
+        **{kind: list(base.vocabulary.keys) for kind in DOUBTS},
     }
 
 
@@ -138,8 +135,7 @@ def _case(title: Any, node: object, file: str, base: KnowledgeBase, answers: Map
     expect, never = (_answers(settings.get(part), answers, part == "never") for part in ("expect", "never"))
     if not expect and not never:
         raise InputError("this case tests nothing; add 'expect:' or 'never:'")
-    values = from_case(case) | image
-    return WrittenCase(str(title), file, title.line, case, values, expect, never)
+    return WrittenCase(str(title), file, title.line, replace(case, values={**case.values, **image}), expect, never)
 
 
 def _seen(key: Key, node: object) -> str | float:

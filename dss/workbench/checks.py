@@ -7,16 +7,17 @@ from pathlib import Path
 
 from dss.diagnosis.reasoner import Reasoner
 from dss.diagnosis.safety import check_emergencies
-from dss.errors import InputError
+from dss.errors import InputError, suggest
 from dss.fuzzy import Condition, Join, Not, clauses
 from dss.knowledge import Block, KnowledgeBase
-from dss.knowledge.base import parse_rules
-from dss.knowledge.blocks import PLACEHOLDER, Entry
+from dss.knowledge.base import VOCABULARY, parse_rules
+from dss.knowledge.blocks import PLACEHOLDER, SAYS, Entry
 from dss.knowledge.language import MAYBE
 from dss.knowledge.vocabulary import Vocabulary
 from dss.workbench import table
 from dss.workbench.cases import Promise, read_suite
 from dss.workbench.edits import Texts
+from dss.workbench.grid import Grid
 from dss.workbench.problems import Problem, from_error, rule_error
 from dss.workbench.reach import score_range, unreachable
 from dss.workbench.trials import Trials
@@ -28,16 +29,8 @@ def check(texts: Texts, folder: Path = Path()) -> list[Problem]:
     """By file and line. `folder` is only for the messages."""
     base, problems = _read(texts, folder)
     if base:
-        found = list(_examine(base))
-        # A rule that could not be read may be just what is missing.
         unread = {problem.file for problem in problems}
-        unsure = ("never fires", "cut-off", "emergency", "unused") if problems else ()
-        in_table = {block.file for block in base.values() if _is_table(block)} - unread
-        for problem in found:
-            if problem.kind == "gap" and problems and problem.file not in in_table:
-                continue
-            if problem.kind not in unsure or (problem.kind != "emergency" and not _leans_on(problem, base, unread)):
-                problems.append(problem)
+        problems += [problem for problem in _examine(base) if not _may_be_mended(problem, base, unread)]
     once = {(p.file, p.line, p.kind, p.rule or p.message): p for p in problems}
     return sorted(once.values(), key=lambda problem: (problem.file, problem.line))
 
@@ -45,8 +38,10 @@ def check(texts: Texts, folder: Path = Path()) -> list[Problem]:
 def check_alone(block: Block, cut_offs: Mapping[str, float]) -> list[Problem]:
     """The problems of a system from a .fis file. There, rules that only overlap may disagree: that is fuzzy control."""
     base = KnowledgeBase(Vocabulary({}, {}, {}, {}, {}), {block.name: block}, {}, Path())
-    problems = [*_twins(block, contradictions=True), *unreachable(base), *_table(block, None)]
+    problems = [*_twins(block, contradictions=True), *unreachable(base), *table.gaps(Grid(block))]
     for name, value in cut_offs.items():
+        if name not in block.results:
+            raise InputError(f"{block.file}: has no output '{name}'{suggest(name, block.results)}")
         low, high = score_range(block, name)
         if not low < value < high:
             found = f"{name} only runs from {low:.4g} to {high:.4g}, so a cut-off of {value:g} decides nothing"
@@ -88,10 +83,15 @@ def _without_rule(text: str, line: int) -> str:
     return "\n".join(lines)
 
 
-def _leans_on(problem: Problem, base: KnowledgeBase, files: set[str]) -> bool:
-    """Whether a rule of `files` could mend the problem, by concluding or reading a name that it mentions."""
-    names = {name for block in base.values() if block.file in files for name in block.results}
-    return problem.kind == "unused" or not names.isdisjoint(re.findall(r"\w+", problem.message)[2:])
+def _may_be_mended(problem: Problem, base: KnowledgeBase, unread: set[str]) -> bool:
+    """Whether what seems to be missing could be in a rule of the `unread` files."""
+    if problem.kind in ("never fires", "cut-off"):
+        names = {name for block in base.values() if block.file in unread for name in block.results}
+        return not names.isdisjoint(re.findall(r"\w+", problem.message.removeprefix(f"rule {problem.rule}")))
+    if any(block.file == problem.file and _is_table(block) for block in base.values()):
+        return problem.kind == "gap" and problem.file in unread
+    names_a_saying = any(f"one of the {kind}" in problem.message for kind in SAYS)
+    return bool(unread) and (names_a_saying or problem.kind in ("gap", "emergency", "unused", "milder"))
 
 
 def _examine(base: KnowledgeBase) -> Iterator[Problem]:
@@ -125,15 +125,11 @@ def _is_table(block: Block) -> bool:
         return False
 
 
-def _table(block: Block, promises: Sequence[Promise] | None) -> Iterator[Problem]:
-    rows = table.Table(block)
-    if rows.size > table.MAX_PATIENTS:
-        found = f"the inputs make {rows.size:,} combinations, of which {table.MAX_PATIENTS:,} were checked"
-        yield Problem(block.file, 0, "warning", "sampled", found, "Split the block to have all of them checked.")
-    yield from rows.gaps()
-    if promises is not None:
-        yield from rows.contradictions()
-        yield from rows.trends(promises)
+def _table(block: Block, promises: Sequence[Promise]) -> Iterator[Problem]:
+    grid = Grid(block)
+    yield from table.gaps(grid)
+    yield from (contradictions := list(table.contradictions(grid)))
+    yield from table.trends(grid, promises, {problem.rule for problem in contradictions})
 
 
 def _twins(block: Block, contradictions: bool) -> Iterator[Problem]:
@@ -166,10 +162,9 @@ def _unused(base: KnowledgeBase) -> Iterator[Problem]:
     read = {column.source for block in base.values() for column in block.columns.values()}
     for rule in itertools.chain.from_iterable(block.rules for block in base.values()):
         read |= {clause.variable for clause in clauses(rule.condition)} | set(PLACEHOLDER.findall(rule.say))
-    file = "vocabulary.yaml"
     for name in base.vocabulary.keys:
         if name not in read:
-            place = re.search(rf"^ +{name} *:", base.texts[file], re.MULTILINE | re.IGNORECASE)
+            place = re.search(rf"^ +{name} *:", base.texts[VOCABULARY], re.MULTILINE | re.IGNORECASE)
             line = place.string.count("\n", 0, place.end()) + 1 if place else 0
             advice = "Write a rule that asks for it, or remove it."
-            yield Problem(str(base.folder / file), line, "warning", "unused", f"no rule reads {name}", advice)
+            yield Problem(str(base.folder / VOCABULARY), line, "warning", "unused", f"no rule reads {name}", advice)

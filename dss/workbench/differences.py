@@ -15,8 +15,10 @@ from dss.workbench.population import Told, tell
 from dss.workbench.problems import Mask
 from dss.workbench.sample import Sample, draw
 
-PATIENTS = 20_000
+PATIENTS = 10_000
 EXAMPLES = 2
+ILLUSTRATED = 3
+"""In the text, this many shifts show all their examples. Of the rest, only a changed diagnosis shows one."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Shift:
-    """Patients who were told `old` about `subject` and are now told `new`. For a text, "" means that it is not given."""
+    """Patients who were told `old` about `subject`, and are now told `new`. A text that is not given is empty."""
 
     subject: str
     old: str
@@ -54,13 +56,13 @@ class Diff:
         lines = [f"{change.file}:{change.line}: {change.text}" for change in self.changes]
         share = f"{self.affected:,} ({self._share(self.affected)})" if self.affected else "None"
         lines += ["", f"{share} of {self.patients:,} simulated patients would be told something else."]
-        for shift in self.shifts:
+        for place, shift in enumerate(self.shifts):
             told = f"{shift.old} -> {shift.new}"
             if shift.subject not in REQUIRED:
                 told = "no longer given" if not shift.new else "reworded" if shift.old else "now given"
             lines.append(f"{self._share(shift.count):>8}  {shift.subject}: {told}")
-            shown = shift.examples if shift.subject in REQUIRED else shift.examples[:1]
-            lines += [f"{'':12}e.g. {example}" for example in shown]
+            shown = EXAMPLES if place < ILLUSTRATED else int(shift.subject in REQUIRED)
+            lines += [f"{'':12}e.g. {example}" for example in shift.examples[:shown]]
         return "\n".join(lines)
 
     def _share(self, count: int) -> str:
@@ -74,7 +76,7 @@ def diff(old: KnowledgeBase, new: KnowledgeBase, patients: int = PATIENTS) -> Di
         return Diff((), patients, 0, ())
     sample = draw([old, new], patients)
     groups, lengths = list(_groups(tell(old, sample), tell(new, sample), new, old)), sample.lengths()
-    shifts = [Shift(*told, int(mask.sum()), _examples(sample, mask, lengths)) for *told, mask in groups]  # type: ignore[call-arg,arg-type]
+    shifts = [Shift(name, a, b, int(mask.sum()), _examples(sample, mask, lengths)) for name, a, b, mask in groups]
     shifts.sort(key=lambda shift: (shift.subject not in REQUIRED, -shift.count))
     return Diff(changes, patients, int(np.any([mask for *_, mask in groups], axis=0).sum()), tuple(shifts))
 
@@ -107,8 +109,8 @@ def _file_changes(name: str, old: KnowledgeBase, new: KnowledgeBase) -> Iterator
         yield Change(name, 1, (), before, after, "the file is new" if before is None else "the file is removed")
     elif old.texts[name] != new.texts[name]:
         block = new.get(name.rpartition(".")[0])
-        trees = [parse_yaml(base.texts[name], str(base.folder / name)) for base in (old, new)]
-        yield from _changes(name, (), *trees, columns=block.inputs + block.outputs if block else ())  # type: ignore[call-arg]
+        first, second = (parse_yaml(base.texts[name], name) for base in (old, new))
+        yield from _changes(name, (), first, second, block.inputs + block.outputs if block else ())
 
 
 def _changes(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from dss.documents import as_list, as_map, name_of, parse_yaml
+from dss.documents import Text, as_list, as_map, name_of, parse_yaml
 from dss.errors import InputError, suggest
 from dss.knowledge import Block
 from dss.knowledge.base import VOCABULARY, holds_cases
@@ -87,12 +87,13 @@ def _known(rule: str, rules: Mapping[str, Record]) -> str:
 
 def put(tree: dict[str, Any], name: str, value: Any) -> None:
     """Set `name`, however the file spells it."""
-    tree[next((key for key in tree if name_of(key) == name_of(name)), name_of(name))] = value
+    tree[next((key for key in tree if name_of(key) == name_of(name)), Text(name_of(name)))] = value
 
 
 def section(tree: dict[str, Any], name: str) -> dict[str, Any]:
     """The mapping under `name`, made if need be, and no longer shared with any other place."""
-    found = dict(node) if as_map(node := as_map(tree).get(name_of(name))) else {}  # type: ignore[arg-type]
+    node = as_map(tree).get(name_of(name), {})
+    found = dict(node) if as_map(node) else {}
     put(tree, name, found)
     return found
 
@@ -138,8 +139,8 @@ class Draft:
             key = spelt.get(name_of(rule), name_of(rule))
             node, had = self.rules.get(key), before.get(name_of(rule), {})
             cells = {name_of(column): text.strip() for column, text in cells.items() if text.strip()}
-            row = node if _is_row(node) else row
-            if _compared(cells) != _compared(had):
+            row = str(node) if _is_row(node) else row
+            if not same_rule(cells, had):
                 try:
                     node = self._node(cells, node, had, row)
                 except InputError as error:
@@ -156,7 +157,7 @@ class Draft:
             row, *weight = _WEIGHTED.split(node, maxsplit=1)
             cells = [cell.strip() for cell in re.split(r"\||->", row)]
             if len(cells) == len(columns := self.inputs + self.outputs):
-                return dict(zip(columns, cells, strict=True)) | {WEIGHT: text.strip() for text in weight}
+                return dict(zip(columns, cells, strict=True)) | ({WEIGHT: weight[0].strip()} if weight else {})
         elif isinstance(node, str) and (sentence := _SENTENCE.fullmatch(node)):
             return {"if": sentence[1].strip(), "then": sentence[2].strip()}
         raise InputError(f"{self.file}:{node.line}: this rule cannot be read; 'dss rules check' says why")
@@ -174,7 +175,7 @@ class Draft:
             return " ".join(f"if {cells['if']} then {cells['then']}".split())
         node = {key: v for key, v in old.items() if name_of(key) in cells} if isinstance(old, dict) else {}
         for part, text in cells.items():
-            if part not in map(name_of, node) or _compared({part: text}) != _compared({part: had.get(part, "")}):
+            if part not in map(name_of, node) or not same_rule({part: text}, {part: had.get(part, "")}):
                 put(node, part, re.split(r"\s*[,;]\s*", text) if part in ("ask", "skip") else text)
         return node
 
@@ -195,8 +196,12 @@ def _is_row(node: object) -> bool:
     return isinstance(node, str) and "->" in node
 
 
+def same_rule(first: Record, second: Record) -> bool:
+    """Spaces, the spelling of a weight, and letter case outside prose make no difference."""
+    return _compared(first) == _compared(second)
+
+
 def _compared(cells: Record) -> Record:
-    """Cells without the differences that mean nothing: spaces, a weight's spelling, and letter case outside prose."""
     plain = {c: " ".join((text if c in ("say", "source") else text.lower()).split()) for c, text in cells.items()}
     if weight := plain.pop(WEIGHT, "").replace(",", "."):
         plain[WEIGHT] = weight.rstrip("0").rstrip(".") if "." in weight else weight

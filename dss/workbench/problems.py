@@ -62,12 +62,15 @@ def blame(involved: Mask, sizes: NDArray, suspects: Collection[int] = ()) -> Ite
     """A few rules that account for all faults, each with one of its faults.
 
     `involved` is (faults, rules), and `sizes` says how many patients each rule covers. A wrong rule is at fault
-    nearly wherever it applies, and its neighbours only where they meet it. `suspects` are known to be wrong.
+    nearly wherever it applies, and its neighbours only where they meet it. The power below 1 prefers one wide rule to
+    the many narrow ones that it overlaps. `suspects` are known to be wrong.
     """
     left, counts = np.ones(len(involved), bool), involved.sum(axis=0)
     places = np.arange(len(counts))
     while counts.any():
-        rule = int(np.lexsort((places, counts, counts / sizes, np.isin(places, list(suspects)) & (counts > 0)))[-1])
+        rule = int(
+            np.lexsort((places, counts, counts / sizes**0.75, np.isin(places, list(suspects)) & (counts > 0)))[-1]
+        )
         faults = left & involved[:, rule]
         yield rule, int(faults.argmax())
         left &= ~faults

@@ -59,7 +59,7 @@ class _Patch:
             self.anchors[event.anchor] = span
         if isinstance(event, yaml.CollectionStartEvent):
             parts = []
-            while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+            while isinstance(inner := next(events), yaml.NodeEvent):
                 parts.append((inner, self._span(inner, events)))
             span.end = inner.end_mark.index if event.flow_style else parts[-1][1].end
             if isinstance(event, yaml.MappingStartEvent) and not event.flow_style:

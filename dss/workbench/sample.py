@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from dss.diagnosis.evidence import from_case
 from dss.diagnosis.reasons import finding_in_words
 from dss.fuzzy import Compare, clauses
 from dss.fuzzy.kernel import Array
@@ -94,7 +95,11 @@ def draw(bases: Sequence[KnowledgeBase], size: int) -> Sample:
         for name, key in base.vocabulary.inputs.items():
             earlier = keys[name].values if name in keys and key.values else ()
             keys[name] = dataclasses.replace(key, values=tuple(dict.fromkeys([*key.values, *earlier])))
-    charts = {repr(written.values): written.values for base in bases for written in read_suite(base).cases}
+    charts = {
+        repr((written.case.values, written.case.tooth)): from_case(written.case)
+        for base in bases
+        for written in read_suite(base).cases
+    }
     seeds = [charts[text] for text in sorted(charts)] or [{}]
     marks, columns = _marks(bases), {}
     for name, key in keys.items():

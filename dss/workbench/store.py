@@ -5,8 +5,6 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import filelock
-
 from dss.errors import InputError
 from dss.files import write_file
 from dss.knowledge import journal
@@ -66,7 +64,7 @@ def save(
     if folder.resolve() == SHIPPED.resolve():
         raise InputError("the shipped rules are not for editing; 'dss rules init DIR' makes a copy for --rules DIR")
     _unchanged(folder, expected)
-    _judge(folder, texts, accept_failures)
+    judge(folder, texts, accept_failures)
     with _locked(folder):
         current, last = _unchanged(folder, expected), versions.latest(folder)
         if fingerprint(texts) == fingerprint(current):
@@ -104,7 +102,8 @@ def _unchanged(folder: Path, expected: str | None) -> dict[str, str]:
     return current
 
 
-def _judge(folder: Path, texts: Texts, accept_failures: bool) -> None:
+def judge(folder: Path, texts: Texts, accept_failures: bool = False) -> None:
+    """Raise what `save` would, if these rules may not be saved."""
     if len(texts) > journal.MAX_FILES:
         raise InputError(f"a rules folder may hold {journal.MAX_FILES} files")
     for name, text in texts.items():
@@ -130,6 +129,8 @@ def _write(folder: Path, current: Texts, texts: Texts, who: str, why: str) -> Ve
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
+    import filelock
+
     try:
         (folder / versions.FOLDER).mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(folder / versions.FOLDER / "lock", timeout=LOCK_SECONDS):

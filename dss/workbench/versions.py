@@ -74,8 +74,8 @@ def _numbers(folder: Path) -> list[int]:
 
 def _about(folder: Path, number: int) -> Version:
     about = _read(_path(folder, number), lines=1)[0]
-    texts = (str(about.get(name, "")) for name in ("who", "when", "why", "digest"))
-    return Version(number, *texts, tuple(about.get("files", ())))  # type: ignore[call-arg,arg-type]
+    who, when, why, digest = (str(about.get(name, "")) for name in ("who", "when", "why", "digest"))
+    return Version(number, who, when, why, digest, tuple(about.get("files", ())))
 
 
 def _read(path: Path, lines: int) -> list[dict[str, Any]]:

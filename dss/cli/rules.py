@@ -162,8 +162,7 @@ def export(
 
 @app.command("import")
 def import_(
-    block: Annotated[str, typer.Argument(metavar="[BLOCK]", help="Default: the block that the file is named after.")],
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="A .xlsx, .csv or .fis file.")] = None,
+    names: Annotated[list[str], typer.Argument(metavar="[BLOCK] FILE", help="A .xlsx, .csv or .fis file.")],
     rules: Rules = None,
     who: Who = "",
     why: Why = "",
@@ -171,12 +170,17 @@ def import_(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Undo what changed after the export.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the effect, and save nothing.")] = False,
 ) -> None:
-    """Replace a block's rules by those of a file, if they pass the checks and the cases."""
+    """Replace a block's rules by those of a file, if they pass the checks and the cases.
+
+    Without BLOCK it is the block that the file is named after, or else the one that is a table.
+    """
     from dss.workbench import diff, read_files
     from dss.workbench.exchange import import_block
     from dss.workbench.store import judge
 
-    name, file = (block, file) if file else ("", Path(block))
+    if len(names) > 2:
+        raise InputError("give one file at a time; put quotes round a name with spaces")
+    name, file = "".join(names[:-1]), Path(names[-1])
     before = read_files(folder := rules_folder(rules))
     old = parse_rules(before, folder)
     after = import_block(old, name, file, overwrite)

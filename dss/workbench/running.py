@@ -2,8 +2,8 @@
 
 import contextlib
 import itertools
-import operator
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,24 +17,17 @@ from dss.tables import HEADER_WITHIN, Rows, by_name, find_header, read_lines, sp
 CHUNK = 4096
 SEPARATORS = ";\t, "
 
-Chunk = list[tuple[int, list[str]]]
 
-
-def run_csv(system: System, path: Path) -> Iterator[tuple[list[int], Array]]:
+def run_csv(system: System, path: Path) -> Iterator[tuple[Sequence[int], Array]]:
     """Line numbers and their scores, some thousands at a time. NaN means no score."""
-    header, rows = _table(system, path)
-    names = [name_of(name) for name in system.inputs]
-    if missing := [name for name in names if name not in header]:
-        raise InputError(f"{path}: has no column for {', '.join(missing)}")
     variables = [system.variables[name] for name in system.inputs]
     low, high = np.array([(variable.low, variable.high) for variable in variables]).T
-    while chunk := list(itertools.islice(rows, CHUNK)):
-        x = _numbers(chunk, header, names, path)
+    for lines, x in _Reader(path, [name_of(name) for name in system.inputs]).chunks():
         if not (inside := (x >= low) & (x <= high)).all():
             row, column = np.argwhere(~inside)[0]
             expected = f"must be from {low[column]:g} to {high[column]:g}, found {x[row, column]:.15g}"
-            raise InputError(f"{path}:{chunk[row][0]}: {system.inputs[column]} {expected}")
-        yield [line for line, _ in chunk], system.evaluate(x)
+            raise InputError(f"{path}:{lines[row]}: {system.inputs[column]} {expected}")
+        yield lines, system.evaluate(x)
 
 
 def as_csv(scores: Array) -> str:
@@ -42,40 +35,71 @@ def as_csv(scores: Array) -> str:
     return (",".join(["%r"] * scores.shape[1]) + "\n") * len(scores) % tuple(scores.ravel().tolist())
 
 
-def _table(system: System, path: Path) -> tuple[list[str], Rows]:
-    """A file that begins with a row of numbers has no header: its columns are the inputs, in order."""
-    names, lines = [name_of(name) for name in system.inputs], read_lines(path)
-    top = list(itertools.islice(lines, HEADER_WITHIN))
-    first, lines = next((line.strip() for line in top if line.strip(",;\t \r\n")), ""), itertools.chain(top, lines)
-    widths = []
-    for separator in SEPARATORS:
-        with contextlib.suppress(InputError):
-            numbers = [as_number(cell.strip('" ')) for cell in first.split(separator) if cell]
-            if len(numbers) == len(names):
-                return names, (row for row in split_rows(lines, separator, path) if any(row[1]))
-            widths.append(len(numbers))
-    if widths and first:
-        raise InputError(f"{path}: has no header, so each row needs {len(names)} numbers: {', '.join(names)}")
-    cells = {sign: {name_of(cell.strip('" \r\n')) for line in top for cell in line.split(sign)} for sign in SEPARATORS}
-    separator = max(SEPARATORS, key=lambda sign: len(cells[sign].intersection(names)))
-    return find_header(split_rows(lines, separator, path), names, str(path))
+class _Reader:
+    """The columns `names` as numbers. A file that begins with a row of numbers has just those, in order."""
 
+    def __init__(self, path: Path, names: list[str]) -> None:
+        self.path, self.names = path, names
+        lines = read_lines(path)
+        top = list(itertools.islice(lines, HEADER_WITHIN))
+        self.lines = itertools.chain(top, lines)
+        if separator := self._numbers_first(top):
+            self.separator, self.header = separator, names
+            self.rows = self._rows(self.lines)
+        else:
+            cells = {s: {name_of(cell.strip('" \r\n')) for line in top for cell in line.split(s)} for s in SEPARATORS}
+            self.separator = max(SEPARATORS, key=lambda sign: len(cells[sign].intersection(names)))
+            self.header, self.rows = find_header(self._rows(self.lines), names, str(path))
+        if missing := [name for name in names if name not in self.header]:
+            raise InputError(f"{path}: has no column for {', '.join(missing)}")
+        self.columns = [self.header.index(name) for name in names]
 
-def _numbers(chunk: Chunk, header: list[str], names: list[str], path: Path) -> Array:
-    pick = operator.itemgetter(*map(header.index, names))
-    if all(len(cells) == len(header) for _, cells in chunk):
-        with contextlib.suppress(ValueError):
-            return np.array([pick(cells) for _, cells in chunk], float).reshape(len(chunk), -1)
-    return np.array([_row(cells, header, names, f"{path}:{line}") for line, cells in chunk])
+    def chunks(self) -> Iterator[tuple[Sequence[int], Array]]:
+        """After the first rows, NumPy reads whole lines for as long as they are plain: that is far faster."""
+        done = 0
+        for numbers, x in self._by_cell(itertools.islice(self.rows, HEADER_WITHIN)):
+            done = numbers[-1]
+            yield numbers, x
+        while (lines := list(itertools.islice(self.lines, CHUNK))) and (plain := self._plain(lines)) is not None:
+            yield range(done + 1, done + len(lines) + 1), plain
+            done += len(lines)
+        if lines:
+            yield from self._by_cell(self._rows(itertools.chain(itertools.repeat("", done), lines, self.lines)))
 
+    def _numbers_first(self, top: list[str]) -> str:
+        """The separator, if the first row is all numbers."""
+        first, counts = next((line.strip() for line in top if line.strip(f"{SEPARATORS}\r\n")), "empty"), {}
+        for separator in SEPARATORS:
+            with contextlib.suppress(InputError):
+                counts[separator] = len([as_number(cell.strip('" ')) for cell in first.split(separator) if cell])
+        if counts and len(self.names) not in counts.values():
+            needed = f"{len(self.names)} numbers: {', '.join(self.names)}"
+            raise InputError(f"{self.path}: has no header, so each row needs {needed}")
+        return next((separator for separator, count in counts.items() if count == len(self.names)), "")
 
-def _row(cells: list[str], header: list[str], names: list[str], where: str) -> list[float]:
-    """Slower, but it reads decimal commas and says what is wrong."""
-    numbers, column = [], ""
-    try:
-        named = by_name(header, cells)
-        for column in names:
-            numbers.append(as_number(named[column]))
-    except InputError as error:
-        raise InputError(f"{where}: {column + ': ' if column else ''}{error}") from error
-    return numbers
+    def _rows(self, lines: Iterable[str]) -> Rows:
+        return (row for row in split_rows(lines, self.separator, self.path) if any(row[1]))
+
+    def _plain(self, lines: list[str]) -> Array | None:
+        if all(line.count(self.separator) == len(self.header) - 1 and '"' not in line for line in lines):
+            with contextlib.suppress(ValueError), warnings.catch_warnings(action="ignore"):
+                x = np.loadtxt(lines, delimiter=self.separator, comments=None, usecols=self.columns, ndmin=2)
+                return x if len(x) == len(lines) else None
+        return None
+
+    def _by_cell(self, rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[list[int], Array]]:
+        while chunk := list(itertools.islice(rows, CHUNK)):
+            yield [line for line, _ in chunk], np.array([self._numbers(*row) for row in chunk])
+
+    def _numbers(self, line: int, cells: list[str]) -> list[float]:
+        if len(cells) == len(self.header):
+            with contextlib.suppress(ValueError):
+                return [float(cells[column]) for column in self.columns]
+        numbers, name = [], ""
+        try:
+            named = by_name(self.header, cells)
+            for name in self.names:
+                numbers.append(as_number(named[name]))
+        except InputError as error:
+            raise InputError(f"{self.path}:{line}: {name + ': ' if name else ''}{error}") from error
+        return numbers

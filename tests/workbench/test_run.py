@@ -68,6 +68,17 @@ def test_a_bad_file_is_refused_with_its_line(run, text, message):
     assert (result.code, result.out) == (2, "") and message in result.err
 
 
+@pytest.mark.parametrize("interruption", ["", "\n", '"two\nlines",0,0,0,0,0,0,0,0\n'])
+def test_a_long_file_keeps_its_order_and_its_line_numbers(run, monkeypatch, interruption):
+    monkeypatch.setattr(running, "CHUNK", 16)
+    x = np.random.default_rng(1).random((100, 8))
+    rows = [["#", *row] for row in x]
+    text = table(rows[:70], header=["note", *INPUTS]) + interruption + table(rows[70:], header=())
+    found = scores(run(text).out)
+    assert np.allclose(found[[*range(70), *range(-30, 0)]], dss.load_rules()["pulpitis"].evaluate(x))
+    assert f"in.csv:{len(text.splitlines()) + 1}: deep_cavity must be" in run(text + "#,2,0,0,0,0,0,0,0").err
+
+
 def test_a_header_alone_gives_a_header_alone(run):
     assert run(table([])).out == "reversible_pulpitis,irreversible_pulpitis\n"
 

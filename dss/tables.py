@@ -12,6 +12,8 @@ from dss.errors import InputError
 HEADER_WITHIN = 30
 """The header is looked for in this many lines from the top."""
 MAX_LINE = 1_000_000
+SEPARATORS = ";\t, "
+"""The first wins a tie, so that a lone column may hold decimal commas."""
 
 Rows = Iterator[tuple[int, list[str]]]
 """Each row that is not empty, with its line number."""
@@ -28,13 +30,18 @@ def read_csv(path: Path, names: Collection[str], keep_going: bool = False) -> tu
     """
     lines = read_lines(path)
     top = list(itertools.islice(lines, HEADER_WITHIN))
+    rows = split_rows(itertools.chain(top, lines), separator_of(top, names), path, keep_going)
+    return find_header(rows, names, str(path))
+
+
+def separator_of(top: Sequence[str], names: Collection[str]) -> str:
+    """The one of `SEPARATORS` that shows most of `names` in one of the first lines."""
 
     def known(separator: str) -> int:
         split = (line.rstrip().split(separator) for line in top)
         return max((_known([cell.strip('" ') for cell in cells], names) for cells in split), default=0)
 
-    separator = max(";\t, ", key=known)  # the first wins a tie, so that a lone column may hold decimal commas
-    return find_header(split_rows(itertools.chain(top, lines), separator, path, keep_going), names, str(path))
+    return max(SEPARATORS, key=known)
 
 
 def find_header(rows: Rows, names: Collection[str], source: str) -> tuple[list[str], Rows]:

@@ -90,6 +90,10 @@ def test_a_file_that_is_no_chart_is_refused(read, content, message):
         read(content)
 
 
+def test_notes_in_json_keep_their_accents_and_emoji(read):
+    assert read(json.dumps({"notes": "café 🦷"})).notes == "café 🦷"
+
+
 def test_numbers_are_read_as_meant(read):
     assert read("age: 010\nlingering_seconds: 1e-3").values == {"age": 10, "lingering_seconds": 0.001}
 

@@ -1,5 +1,6 @@
 """A symptoms file, or a mapping like one, to a Case."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,9 @@ MAX_BYTES = 100_000
 MAX_KEYS = 1000
 MAX_VALUE = 200
 """Characters in any value but the notes."""
+
+_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+"""How JSON escapes an emoji. It is the one part of JSON that is not YAML."""
 
 Symptoms = str | Path | Mapping[str, Any]
 
@@ -45,6 +49,7 @@ def parse_case(text: str, vocabulary: Vocabulary, source: str = "symptoms") -> C
     """Read the text of a symptoms file: YAML or JSON."""
     if len(text) > MAX_BYTES:
         raise InputError(f"{source}: is larger than the limit of {MAX_BYTES // 1000} kB")
+    text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     tree = parse_yaml(text, source)
     if not isinstance(tree, dict):
         raise InputError(f"{source}:{tree.line}: expected one 'name: value' a line, with a space after each colon")

@@ -115,6 +115,8 @@ def _list(numbers: Sequence[float]) -> str:
 
 
 def _line(rule: Rule, system: System) -> str:
+    if rule.capped:
+        raise InputError(f"rule {rule.id} cannot be written as .fis, which has no 'may be'")
     join = rule.condition if isinstance(rule.condition, Join) else Join("and", (rule.condition,))
     indices: dict[str, int] = {}
     parts: list[Condition | Conclusion] = [*join.parts, *rule.conclusions]

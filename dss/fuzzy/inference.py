@@ -46,7 +46,7 @@ class Inference:
         return graph.negate(graph.fold(TIMES, map(graph.negate, parts), graph.one))
 
     def strength(self, rule: Rule) -> Node:
-        return self._weighted(self.truth(rule.condition), rule.weight)
+        return self._weighted(self.truth(rule.condition), rule.weight, rule.capped)
 
     def height(self, rules: Iterable[Rule]) -> Node:
         """The strength of the strongest of `rules`, with what they share computed once."""
@@ -54,8 +54,8 @@ class Inference:
         for rule in rules:
             condition = rule.condition
             parts = condition.parts if isinstance(condition, Join) and condition.word == "and" else [condition]
-            by_weight[rule.weight].add(tuple(map(self.truth, parts)))
-        return self.graph.most(self._weighted(self._merge(frozenset(rows)), w) for w, rows in by_weight.items())
+            by_weight[rule.weight, rule.capped].add(tuple(map(self.truth, parts)))
+        return self.graph.most(self._weighted(self._merge(frozenset(rows)), *w) for w, rows in by_weight.items())
 
     def cuts(self, output: str, rules: Iterable[Rule]) -> list[Cut]:
         """What is aggregated into an output: one cut per term under max, else one per rule."""
@@ -71,8 +71,8 @@ class Inference:
     def score(self, output: Variable, rules: Iterable[Rule]) -> Node:
         return centroid(self.graph, output, self.cuts(output.name, rules), self.operators)
 
-    def _weighted(self, node: Node, weight: float) -> Node:
-        return node if weight == 1 else self.graph.add(TIMES, node, self.graph.constant(weight))
+    def _weighted(self, node: Node, weight: float, capped: bool) -> Node:
+        return node if weight == 1 else self.graph.add(MIN if capped else TIMES, node, self.graph.constant(weight))
 
     def _merge(self, rows: frozenset[tuple[Node, ...]]) -> Node:
         """Factor a max of conjunctions into a decision diagram; a regular table shrinks to a few dozen nodes."""

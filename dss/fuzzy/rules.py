@@ -91,6 +91,8 @@ class Rule:
     condition: Condition
     conclusions: tuple[Conclusion, ...]
     weight: float = 1.0
+    capped: bool = field(default=False, kw_only=True)
+    """Whether the weight is a ceiling on the rule's strength, not a factor."""
 
 
 def clauses(condition: Condition) -> Iterator[Is | Compare]:

@@ -164,13 +164,13 @@ def read_rules(
     for key, value in as_map(node).items():
         with problems.at(key):
             if isinstance(value, str) and not block.says:
-                rules.append(Entry(str(key), *parser.rule(value), _line(key)))
+                rules.append(Entry(str(key), line=_line(key), **parser.rule(value)))
             elif block.says:
                 rules.append(_saying(key, value, parser, vocabulary))
             else:
                 settings = _settings(value, ("if", "then"), ("source",))
-                condition, conclusions = parser.condition(settings["if"]), parser.conclusions(settings["then"])
-                rules.append(Entry(str(key), condition, *conclusions, _line(key), source=settings.get("source", "")))
+                condition, then = parser.condition(settings["if"]), parser.conclusions(settings["then"])
+                rules.append(Entry(str(key), condition, line=_line(key), source=settings.get("source", ""), **then))
     return tuple(rules)
 
 

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from dss.documents import as_number, name_of
 from dss.errors import InputError, suggest
@@ -11,7 +12,7 @@ from dss.fuzzy import Compare, Conclusion, Condition, Is, Join, Not, Term
 from dss.fuzzy.terms import SHAPES
 
 MAYBE = 0.5
-"""The weight of "may be": enough to stop another answer, never enough to decide."""
+"""The most that "may be" gives: enough to stop another answer, never enough to decide."""
 MAX_WORDS = 400
 MAX_NESTING = 12
 
@@ -62,7 +63,8 @@ def check_name(name: str) -> str:
     return name
 
 
-Parsed = tuple[Condition, tuple[Conclusion, ...], float]
+Parsed = dict[str, Any]
+"""Fields of a `Rule`."""
 
 
 class Parser:
@@ -79,7 +81,7 @@ class Parser:
             return self._row(text)
         if not (match := re.fullmatch(r"\s*if\s(.*)\sthen\s(.*)", text, re.IGNORECASE | re.DOTALL)):
             raise InputError(f"expected 'if ... then ...' or a table row with '->', found '{text[:60]}'")
-        return self.condition(match[1]), *self.conclusions(match[2])
+        return {"condition": self.condition(match[1]), **self.conclusions(match[2])}
 
     def condition(self, text: str) -> Condition:
         words = _Words(text)
@@ -87,24 +89,24 @@ class Parser:
         words.end("'and' or 'or'")
         return condition
 
-    def conclusions(self, text: str) -> tuple[tuple[Conclusion, ...], float]:
+    def conclusions(self, text: str) -> Parsed:
         """`fact`, `name is term` and so on joined by `and`, or `name may be a or b`; then perhaps `with weight N`."""
         text, weight = _weighted(text)
-        words, conclusions = _Words(text), list[Conclusion]()
+        words, conclusions, maybe = _Words(text), list[Conclusion](), False
         while not conclusions or words.take("and"):
             name = words.name(self.outputs, "an output of this block")
             terms = self.outputs[name].terms
             if not conclusions and words.take("may", "be"):
                 while not conclusions or words.take("or"):
                     conclusions.append(Conclusion(name, words.name(terms, f"a value of {name}")))
-                weight *= MAYBE
+                maybe, weight = True, min(weight, MAYBE)
                 break
             if words.take("is"):
                 conclusions.append(Conclusion(name, words.name(terms, f"a value of {name}")))
             else:
                 conclusions.append(Conclusion(name, _bare(name, terms)))
         words.end("'and' or 'with weight'")
-        return tuple(conclusions), weight
+        return {"conclusions": tuple(conclusions), "weight": weight, "capped": maybe}
 
     def _row(self, text: str) -> Parsed:
         left, right = text.split("->", 1)
@@ -113,7 +115,7 @@ class Parser:
         parts = tuple(filter(None, map(self._condition_cell, self.columns, cells)))
         if not parts:
             raise InputError("every cell is 'any', so the rule has no condition")
-        return Join("and", parts), *self._conclusion_cells(right)
+        return {"condition": Join("and", parts), **self._conclusion_cells(right)}
 
     def _read_condition_cell(self, column: str, cell: str) -> Condition | None:
         if name_of(cell) == "any":
@@ -123,12 +125,12 @@ class Parser:
         words.end("'|'")
         return condition
 
-    def _read_conclusion_cells(self, text: str) -> tuple[tuple[Conclusion, ...], float]:
+    def _read_conclusion_cells(self, text: str) -> Parsed:
         text, weight = _weighted(text)
         if len(cells := text.split("|")) != len(self.outputs):
             raise InputError(f"expected {len(self.outputs)} cells after '->' ({' | '.join(self.outputs)})")
         said = [f"{name} is {cell}" for name, cell in zip(self.outputs, cells, strict=True) if name_of(cell) != "any"]
-        return self.conclusions(" and ".join(said))[0], weight
+        return self.conclusions(" and ".join(said)) | {"weight": weight}
 
     def _join(self, words: "_Words", depth: int) -> Condition:
         parts = [self._clause(words, depth)]

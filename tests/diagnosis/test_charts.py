@@ -100,6 +100,13 @@ def test_lingering_or_unprovoked_pain_is_never_reversible():
         assert DIAGNOSER.answers(chart | sign)["pulpal"] != "reversible_pulpitis", chart
 
 
+@pytest.mark.parametrize("seconds", [2, 4, 5, 7])
+@pytest.mark.parametrize("guard", [{"apical_radiolucency": "yes"}, {"multiple_teeth": "yes", "caries": "none"}])
+def test_a_guard_holds_when_its_condition_is_only_mostly_true(seconds, guard):
+    chart = {"cold": "exaggerated", "lingering_seconds": seconds, "percussion": "none", "caries": "shallow"}
+    assert DIAGNOSER.answers(chart | guard)["pulpal"] == "undetermined"
+
+
 def test_an_empty_chart_is_undetermined_and_asks_for_a_cold_test():
     result = report()
     assert (result["pulpal"]["diagnosis"], result["apical"]["diagnosis"]) == ("undetermined", "undetermined")

@@ -101,7 +101,8 @@ def image_options(cells: Mapping[str, str]) -> dict[str, Any]:
 
 def in_chunks(rows: Rows, layout: Layout, reports: bool) -> Iterator[Chunk]:
     """The same rows always fall into the same chunks, which is what lets a run resume."""
-    place, taken, work, last_image = 0, [], 0, None
+    taken: list[tuple[int, list[str]]] = []
+    place, work, last_image = 0, 0, None
     for row in rows:
         image = layout.image(row[1])
         cost = IMAGE_WORK if image and image != last_image else REPORT_WORK if image or reports else 1

@@ -94,7 +94,7 @@ class Job:
 
 
 class _RowReader:
-    """Diagnoses rows in turn. Rows in a run that name one radiograph share its analysis."""
+    """Diagnoses rows in turn. Consecutive rows that name one radiograph share its analysis."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.layout = job, job.layout
@@ -107,7 +107,8 @@ class _RowReader:
             own = {name: named[name] for name in self.layout.own}
             case, expected = self._case(named), read_expected(own, self.diagnoser.base)
             image = self.layout.image(cells)
-            return Record(line, named, "", self._answer(case, image and self._analysis(image, own, case)), expected)
+            analysis = self._analysis(image, own, case) if image else None
+            return Record(line, named, answer=self._answer(case, analysis), expected=expected)
         except InputError as error:
             return self.job.record(line, cells, "; ".join(str(error).replace("symptoms: ", "").splitlines()))
         except Exception as error:  # its message could quote the row
@@ -124,7 +125,7 @@ class _RowReader:
 
     def _analysis(self, image: Path, own: Mapping[str, str], case: Case) -> Analysis:
         options = image_options(own)
-        scan = read_scan(image, tooth=case.tooth and case.tooth.fdi, **options)
+        scan = read_scan(image, tooth=case.tooth.fdi if case.tooth else None, **options)
         source = (image, options | {"at": None})
         # In CBCT the plugins pick the tooth themselves, so each row needs its own analysis.
         if self.last and self.last[0] == source and scan.modality != "cbct":

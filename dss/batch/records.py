@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from dss.batch.cases import Layout
 from dss.diagnosis.worlds import DIAGNOSES
+from dss.knowledge import UNDETERMINED
 from dss.tables import as_cell
 
 Format = Literal["csv", "jsonl"]
@@ -48,12 +49,13 @@ def _used(answer: Answer) -> str:
 
 Columns = Mapping[str, Callable[[Answer], str]]
 
+_IN_WORDS = {True: "yes", False: "no", None: UNDETERMINED}
 _ANSWERS: Columns = {
     "tooth": lambda answer: f"FDI {answer['tooth']}" if answer["tooth"] else "",
     "urgency": lambda answer: answer["urgency"],
     "pulpal": lambda answer: _diagnosis(answer["pulpal"]),
     "apical": lambda answer: _diagnosis(answer["apical"]),
-    "antibiotics": lambda a: {True: "yes", False: "no", None: "undetermined"}.get(a["antibiotics"], a["antibiotics"]),
+    "antibiotics": lambda answer: _IN_WORDS.get(answer["antibiotics"]) or answer["antibiotics"],
     "alerts": lambda answer: _ids(answer["alerts"]),
     "recommendations": lambda answer: _ids(answer["recommendations"]),
 }

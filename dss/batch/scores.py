@@ -23,7 +23,7 @@ _VIEWS = {"all_rows": "All rows, with undetermined counted as wrong", "decided_r
 
 def read_expected(cells: Mapping[str, str], base: KnowledgeBase) -> dict[str, str]:
     """The expected diagnoses of a row, by output. The column `expected` may hold either, or both."""
-    given = [(cells.get(f"expected_{name}", ""), (name,)) for name in DIAGNOSES]
+    given: list[tuple[str, Values]] = [(cells.get(f"expected_{name}", ""), (name,)) for name in DIAGNOSES]
     given += [(part.strip(), DIAGNOSES) for part in _BETWEEN.split(cells.get("expected", ""))]
     expected: dict[str, str] = {}
     for text, outputs in given:

@@ -134,6 +134,9 @@ cases:
   Lucency at a vital tooth:
     chart: {cold: normal, percussion: none, caries: none, apical_radiolucency: yes}
     expect: {pulpal: undetermined, alerts: [conflicting_findings]}
+  Lucency at a vital tooth whose response is neither brief nor long:
+    chart: {cold: exaggerated, lingering_seconds: 5, percussion: none, caries: shallow, apical_radiolucency: yes}
+    expect: {pulpal: undetermined, alerts: [conflicting_findings]}
   Tract at a vital tooth:
     chart: {cold: normal, percussion: none, caries: shallow, sinus_tract: yes}
     expect: {pulpal: undetermined, apical: undetermined, alerts: [conflicting_findings]}

@@ -41,7 +41,8 @@ def draw_surface(system: System, across: str, along: str, held: Mapping[str, flo
     values, scores = surface(system, across, along, held)
     x, y = (next(name for name in values if name_of(name) == name_of(axis)) for axis in (across, along))
     figure = Figure((5 * max(len(system.outputs), 2), 7), layout="constrained")
-    top, bottom = map(figure.add_subfigure, figure.add_gridspec(2, height_ratios=(5, 2)))
+    grid = figure.add_gridspec(2, height_ratios=(5, 2))
+    top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     for place, name in enumerate(system.outputs):
         output, axes = system.variables[name], top.add_subplot(1, len(system.outputs), place + 1, projection="3d")
         axes.plot_surface(values[x], values[y], scores[..., place], cmap="viridis", vmin=output.low, vmax=output.high)

@@ -1,7 +1,6 @@
 """Rules that can never fire, and cut-offs that their number can never reach."""
 
 import functools
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -43,6 +42,11 @@ def score_range(block: Block, name: str) -> tuple[float, float]:
 def unreachable(base: KnowledgeBase) -> Iterator[Problem]:
     """A rule that is dead only because another is dead is not listed."""
     search = _Search(base)
+    for name, block in base.owners.items():
+        if block.results[name].kind in ("fact", "score") and not search.concluding[name]:
+            search.reported.add(name)
+            found, advice = f"no rule concludes {name}", "Add a rule for it, or remove it wherever it is named."
+            yield Problem(block.file, block.results[name].line, "error", "never fires", found, advice)
     rank = {name: place for place, name in enumerate(base.order)}
     rules = [(block, rule) for block in base.values() for rule in block.rules]
     for block, rule in sorted(
@@ -55,13 +59,11 @@ def unreachable(base: KnowledgeBase) -> Iterator[Problem]:
 
 def _cut_off(search: "_Search", block: Block, rule: Entry) -> Problem | None:
     for clause in clauses(rule.condition):
-        if isinstance(clause, Compare):
+        if isinstance(clause, Compare) and clause.variable not in search.reported:
             low, high = search.bounds(block.name, clause.variable)
             if not low - TIE <= clause.value <= high + TIE or not _holds(clause, np.array([low, high])).any():
                 asked = f"asks whether {clause.variable} is {clause.relation} {clause.value:g}"
                 found = f"{asked}, but it only runs from {low:.3g} to {high:.3g}"
-                if math.isnan(low):
-                    found = f"{asked}, but no rule gives it a score"
                 return rule_error(block, rule, "cut-off", found, "Choose a cut-off that the number can pass.")
     return None
 
@@ -72,9 +74,6 @@ def _dead(search: "_Search", block: Block, rule: Entry) -> Problem | None:
         return rule_error(block, rule, "never fires", found, "Raise the weight, or remove the rule.")
     if not (name := search.obstacle(block, rule)):
         return None
-    if name in search.base.owners and name not in block.columns and not search.concluding[name]:
-        found = f"can never fire: no rule concludes {name}"
-        return rule_error(block, rule, "never fires", found, f"Add a rule for {name}, or take it out of this rule.")
     found = f"can never fire: {name} cannot be all that this rule needs it to be"
     return rule_error(block, rule, "never fires", found, "Look for an 'and' that should be 'or', or a stray 'not'.")
 
@@ -141,8 +140,6 @@ class _Search:
                 owner, rules = self.base.owners[name], self.concluding[name]
                 if allowed == 0b01:
                     goals += [(owner, rule.condition, False) for rule in rules if rule.weight == 1]
-                elif not rules:
-                    return name
                 else:
                     forks.append([(owner, rule.condition, True) for rule in rules])
         return ""

@@ -12,10 +12,9 @@ from dss.documents import as_number, name_of
 from dss.errors import InputError
 from dss.fuzzy import System
 from dss.fuzzy.kernel import Array
-from dss.tables import HEADER_WITHIN, Rows, by_name, find_header, read_lines, split_rows
+from dss.tables import HEADER_WITHIN, SEPARATORS, Rows, by_name, find_header, read_lines, separator_of, split_rows
 
 CHUNK = 4096
-SEPARATORS = ";\t, "
 
 
 def run_csv(system: System, path: Path) -> Iterator[tuple[Sequence[int], Array]]:
@@ -47,8 +46,7 @@ class _Reader:
             self.separator, self.header = separator, names
             self.rows = self._rows(self.lines)
         else:
-            cells = {s: {name_of(cell.strip('" \r\n')) for line in top for cell in line.split(s)} for s in SEPARATORS}
-            self.separator = max(SEPARATORS, key=lambda sign: len(cells[sign].intersection(names)))
+            self.separator = separator_of(top, names)
             self.header, self.rows = find_header(self._rows(self.lines), names, str(path))
         if missing := [name for name in names if name not in self.header]:
             raise InputError(f"{path}: has no column for {', '.join(missing)}")

@@ -1,6 +1,7 @@
 """A block's rules as a spreadsheet, one rule a row, and back."""
 
 import csv
+import difflib
 import io
 import itertools
 import re
@@ -8,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from dss.documents import Problems, name_of
-from dss.errors import InputError, suggest
+from dss.errors import InputError
 from dss.knowledge import Block
 from dss.knowledge.base import MAX_RULES, parse_rules
 from dss.tables import Rows, as_cell, by_name, find_header, read_csv
@@ -49,9 +50,7 @@ def import_sheet(texts: Texts, block: str, path: Path, overwrite: bool = False) 
     else:
         header, rows = read_csv(path, names)
         rows = ((line, list(map(_unguarded, cells))) for line, cells in rows)
-    used = {ID, *(column for cells in now.values() for column in cells)}
-    if missing := [name for name in names if name in used and name not in header]:
-        raise InputError(f"{path}: has no column '{missing[0]}'{suggest(missing[0], set(header) - set(names) - {''})}")
+    _check_header(header, names, {ID, *(column for cells in now.values() for column in cells)}, path)
     rules, lines = _records(header, rows, names, now, path)
     if exported is not None:
         _refuse_if_stale(exported, rules, now, path)
@@ -61,6 +60,16 @@ def import_sheet(texts: Texts, block: str, path: Path, overwrite: bool = False) 
         raise InputError(f"{path}: {error}") from error
     _refuse_if_unreadable(Draft(edited, block), lines, path)
     return edited
+
+
+def _check_header(header: list[str], names: list[str], needed: set[str], path: Path) -> None:
+    """Other columns are the clinic's own notes, unless one looks like a misspelling."""
+    others = [column for column in header if column and column not in names]
+    for name in (name for name in names if name not in header):
+        if near := difflib.get_close_matches(name, others, n=1, cutoff=0.8):
+            raise InputError(f"{path}: has no column '{name}', but one called '{near[0]}'; rename or delete that")
+        if name in needed:
+            raise InputError(f"{path}: has no column '{name}'")
 
 
 def _records(

@@ -43,7 +43,7 @@ def read_files(folder: Path) -> dict[str, str]:
 
 def init(folder: Path, who: str = "dss") -> Version:
     """Copy the shipped rules to a new or empty folder, with a schema for editors."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
         raise InputError(f"{folder}: is not empty, and a copy never replaces anything; name a new folder")
     texts = {name: schema.pointer(name) + text for name, text in read_files(SHIPPED).items()}
     with _locked(folder):

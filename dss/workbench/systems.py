@@ -25,7 +25,7 @@ def read_block(path: Path) -> Block:
     system, rows = read_system(path), read_text(path, MAX_FILE_BYTES).splitlines()
     lines = [n for n, row in enumerate(rows, 1) if row.strip() and not row.lstrip().startswith(("#", "%"))]
     rules = tuple(
-        Entry(rule.id, rule.condition, rule.conclusions, rule.weight, line)
+        Entry(rule.id, rule.condition, rule.conclusions, rule.weight, line=line)
         for rule, line in zip(system.rules, lines[len(lines) - len(system.rules) :], strict=True)
     )
     columns = {name: Input(system.variables[name], name, name) for name in system.inputs}

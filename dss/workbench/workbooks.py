@@ -40,7 +40,7 @@ def write_workbook(title: str, rows: Sequence[Sequence[str]], choices: Mapping[s
         raise InputError("a rule holds a control character, which a workbook cannot; export it as .csv") from error
     for column, (name, *cells) in enumerate(zip(*rows, strict=True), 1):
         letter, width = get_column_letter(column), max(len(name) + 4, *map(len, cells), 0)
-        sheet.cell(1, column).font = Font(bold=True)
+        sheet.cell(1, column).font = Font("Calibri", 11, bold=True)
         sheet.column_dimensions[letter].width = min(width + 2, 70)
         for cell in sheet[letter] if width > 70 else ():
             cell.alignment = Alignment(wrap_text=True, vertical="top")
@@ -51,7 +51,9 @@ def write_workbook(title: str, rows: Sequence[Sequence[str]], choices: Mapping[s
             drop_down.errorStyle, drop_down.showErrorMessage = "warning", True
             drop_down.add(f"{letter}2:{letter}{len(rows) + SPARE_ROWS}")
             sheet.add_data_validation(drop_down)
-    sheet.auto_filter.ref = sheet.dimensions
+    sheet.auto_filter.ref, sheet.print_title_rows = sheet.dimensions, "1:1"
+    sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
+    sheet.page_setup.orientation = "landscape"
     book.save(stream := io.BytesIO())
     return stream.getvalue()
 

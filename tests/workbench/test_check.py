@@ -94,6 +94,11 @@ def test_chained_blocks_are_checked_with_an_example_patient(texts):
     assert "same_day with 'no numbness of lip or chin' but soon" in problems["milder"].message
 
 
+def test_a_fact_that_has_lost_its_rule_is_named_once(texts):
+    problems = [problem for problem in check(remove_rules(texts, "evidence", ["deep_pocket"])) if problem.kind != "gap"]
+    assert [problem.message for problem in problems] == ["no rule concludes deep_pocket"]
+
+
 def test_a_cycle_is_named(texts):
     (problem,) = check(with_rules(texts, "evidence", loop=("pulpal is normal_pulp", "tender")))
     assert problem.kind == "cycle" and "tender" in problem.message and problem.line

@@ -2,7 +2,6 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
 
 import dss
 from dss.workbench import plots, running
@@ -106,10 +105,9 @@ def test_a_surface_holds_the_scores_of_its_grid():
     assert np.allclose(grid[10, 40], block.evaluate([1, 0, 0, 0, 0, 1, 0, 0.25]))
 
 
-@pytest.mark.parametrize("arguments", [("pulpitis", "deep_cavity", "swelling"), ("vocabulary",)])
-def test_pictures_are_written(cli, tmp_path, arguments):
-    cli("rules", "surface", *arguments, "--output", path := tmp_path / "s.png")
-    assert np.asarray(Image.open(path).convert("L")).std() > 10
+def test_a_blocks_curves_are_drawn(cli, tmp_path):
+    cli("rules", "surface", "pulpitis", "--output", path := tmp_path / "curves.svg")
+    assert all(word in path.read_text() for word in ("<svg", "deep cavity", "irreversible pulpitis", "moderate"))
 
 
 def test_a_misspelt_input_is_named(cli, tmp_path):

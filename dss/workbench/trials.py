@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dss.diagnosis.reasons import finding_in_words
+from dss.fuzzy import curves
 from dss.fuzzy.kernel import Array
 from dss.fuzzy.program import Node
 from dss.knowledge import KnowledgeBase
-from dss.knowledge.circuit import Circuit
+from dss.knowledge.circuit import POSSIBLE, Circuit
 from dss.knowledge.language import MAYBE
 from dss.workbench.cases import Promise
 from dss.workbench.problems import Problem, blame, rule_error
@@ -56,7 +57,16 @@ class Trials:
         if (silent := (due > MAYBE) & (open_values == 0)).any():
             found = f"no rule speaks of {name} for a patient with {self.sample.words(silent.argmax())}"
             advice = f"Add a rule for this patient. '{name} may be ...' will do if the answer is open."
+            advice = self._between_curves(int(silent.argmax())) or advice
             yield Problem(self.base.owners[name].file, self.base.output(name).line, "error", "gap", found, advice)
+
+    def _between_curves(self, patient: int) -> str:
+        """Advice for a patient who has a number that none of its curves describes."""
+        for name, value in self.sample.chart(patient).items():
+            terms = number.terms if (number := self.sample.keys[name].number) else {}
+            if terms and curves(list(terms.values()), np.array([value])).max() < POSSIBLE:
+                return f"{name} of {value:g} is neither {' nor '.join(terms)}. Move those curves closer together."
+        return ""
 
     def trends(self, promise: Promise) -> Iterator[Problem]:
         """Where the next value of a finding moves a graded choice the way that it was promised not to go."""

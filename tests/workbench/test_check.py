@@ -60,6 +60,11 @@ def test_narrow_curves_leave_a_gap_between_them(texts):
     assert problem.kind == "gap" and 0.1 < float(problem.message.split("continuous_pain ")[1][:4]) < 0.4
 
 
+def test_moving_one_curve_away_from_its_neighbour_says_so(texts):
+    (problem,) = check(set_curve(texts, "vocabulary", "lingering_seconds", "long", "rises from 3 to 40"))
+    assert problem.kind == "gap" and "neither brief nor long" in problem.suggestion
+
+
 def test_swapped_curves_make_a_worse_symptom_milder(texts):
     texts = set_curve(texts, "pulpitis", "swelling", "mild", "bell of width 0.21233 at 1")
     texts = set_curve(texts, "pulpitis", "swelling", "severe", "bell of width 0.21233 at 0")

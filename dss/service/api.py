@@ -12,7 +12,7 @@ from dss import reports
 from dss.case import TEETH
 from dss.knowledge.base import REQUIRED
 from dss.knowledge.vocabulary import NOT_POSSIBLE, Key
-from dss.service.bodies import described, is_form, read_form, read_json
+from dss.service.bodies import described, is_form, read_json
 from dss.service.schemas import Chart, ChartForm, Health, HeldImage, Report
 from dss.service.state import Service, service_of
 
@@ -32,12 +32,10 @@ async def diagnose(request: Request, format: reports.Format = "json") -> Respons
     service = service_of(request)
     rules = service.rules.now
     if is_form(request):
-        with service.images.place():
-            form = await read_form(request, ChartForm, service.upload_bytes)
-            diagnosis = await _from_form(service, rules.diagnoser, form)
+        diagnosis = await _from_form(service, rules.diagnoser, await service.receive(request, ChartForm))
     else:
         chart = await read_json(request, Chart)
-        analysis = chart.image and _reviewed(service, chart.image)
+        analysis = _reviewed(service, chart.image) if chart.image else None
         # This takes milliseconds, less than a hand-over to a thread would cost under load.
         diagnosis = rules.diagnoser.diagnose(_case(chart.symptoms, rules.diagnoser), analysis)
     if format == "json":
@@ -59,7 +57,7 @@ async def _from_form(service: Service, diagnoser: dss.Diagnoser, form: ChartForm
     case = _case(form.symptoms or {}, diagnoser)
     if form.image is None:
         return diagnoser.diagnose(case, tooth=form.tooth, **form.keywords())
-    return await service.images.work(diagnoser.diagnose, case, form.image, tooth=form.tooth, **form.keywords())
+    return await service.images.run(diagnoser.diagnose, case, form.image, tooth=form.tooth, **form.keywords())
 
 
 def _reviewed(service: Service, image: HeldImage) -> dss.Analysis:

@@ -29,7 +29,8 @@ async def read_json(request: Request, model: type[Model]) -> Model:
     async with _in_time():
         body = b"".join([chunk async for chunk in _chunks(request, JSON_BYTES)])
     try:
-        tree = json.loads(body, object_pairs_hook=_once_each)
+        # Decimals stay as they were typed until a field wants a number: tooth 4.10 is not 4.1.
+        tree = json.loads(body, object_pairs_hook=_once_each, parse_float=str, parse_constant=str)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:

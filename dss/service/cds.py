@@ -1,5 +1,6 @@
 """CDS Hooks 2.0: discovery, and a patient-view service. It reads only what was prefetched, and opens no connection."""
 
+import contextlib
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -101,7 +102,7 @@ def _cards(resources: Sequence[Resource], diagnoser: dss.Diagnoser) -> list[Card
     try:
         return [_visit_card(visit, born, now, diagnoser) for visit in visits(resources, now)]
     except dss.InputError as error:
-        return [_unreadable("", error)]
+        return [_unreadable("", error, resources, diagnoser)]
 
 
 def _visit_card(visit: Visit, born: datetime | None, now: datetime, diagnoser: dss.Diagnoser) -> Card:
@@ -111,7 +112,8 @@ def _visit_card(visit: Visit, born: datetime | None, now: datetime, diagnoser: d
     try:
         diagnosis = diagnoser.diagnose(age | visit.symptoms())
     except dss.InputError as error:
-        return _unreadable(f" for the {visit.tooth}" if visit.tooth else "", error)
+        which = f" for the {visit.tooth}" if visit.tooth else ""
+        return _unreadable(which, error, [finding for _, finding in visit.findings], diagnoser)
     fields, old = diagnosis.fields, now - then > VISIT
     tooth = f"FDI {visit.tooth.fdi}" if visit.tooth else "no tooth named"
     summary = f"{wording.urgency(diagnosis)}, {tooth}: pulp {fields['pulpal']['label']}"
@@ -132,15 +134,23 @@ def _detail(diagnosis: dss.Diagnosis, visit: Visit) -> str:
         "Antibiotics": [wording.antibiotics(diagnosis)],
         "Next tests": wording.next_tests(diagnosis),
         "What to do": [advice["text"] for advice in fields["recommendations"]],
-        "Why": [reason["text"] for reason in fields["reasons"]],
+        "Why": [*wording.hinges(diagnosis), *(reason["text"] for reason in fields["reasons"])],
         "Basis": [f"findings up to {visit.time.date()}{left_out}", fields["notice"]],
     }
     return "\n\n".join(f"**{title}**\n\n{_bullets(lines)}" for title, lines in sections.items() if any(lines))
 
 
-def _unreadable(which: str, error: dss.InputError) -> Card:
-    summary = f"No opinion: the findings{which} could not be read"
-    return _card("warning", summary, _bullets(str(error).splitlines()))
+def _unreadable(which: str, error: dss.InputError, findings: Iterable[Resource], diagnoser: dss.Diagnoser) -> Card:
+    """No diagnosis is made from part of a chart, but a recent finding that is an emergency by itself is still told."""
+    now, alarms = datetime.now(UTC), []
+    for finding in findings:
+        with contextlib.suppress(dss.InputError):
+            recent = finding.key and now - (finding.time or now) <= VISIT
+            if recent and diagnoser.answers({str(finding.key): finding.value})["urgency"] == "emergency":
+                alarms.append(f"{finding.key}: {finding.value}")
+    lead = f"Emergency ({alarms[0]}); no other opinion" if alarms else "No opinion"
+    summary = f"{lead}: the findings{which} could not be read"
+    return _card("critical" if alarms else "warning", summary, _bullets(str(error).splitlines()))
 
 
 def _bullets(lines: Iterable[str]) -> str:

@@ -41,7 +41,7 @@ class Plot(Closed):
 async def rules(request: Request) -> Response:
     """Give the rules in force, as the editor shows them."""
     service = service_of(request)
-    now = service.rules.now
+    now = await service.editing.run(service.rules.reload)
     rights = {"shipped": service.rules.shipped, "may_edit": service.access.may_edit(request.headers)}
     return JSONResponse(await service.editing.run(_outline, now.diagnoser.base) | rights | {"fault": now.fault})
 
@@ -95,7 +95,8 @@ def _outline(base: KnowledgeBase) -> dict[str, Any]:
 
 
 def _block(base: KnowledgeBase, block: Block) -> dict[str, Any]:
-    labels = {name: part.label for name, part in (*block.columns.items(), *block.results.items())}
+    labels = {name: column.label for name, column in block.columns.items()}
+    labels |= {name: output.label for name, output in block.results.items()}
     columns = [
         {"name": name, "label": labels[name], "choices": choices, "output": name in block.results}
         for name, choices in workbench.choices(block).items()
@@ -109,9 +110,10 @@ def _review(live: LiveRules, draft: Draft) -> dict[str, Any]:
     texts = applied(draft, base)
     problems = workbench.check(texts)
     found: dict[str, Any] = {"rules": base.digest, "problems": list(map(asdict, problems)), "failed": [], "diff": None}
-    if any(problem.severity == "error" for problem in problems):
+    try:
+        new = parse_rules(texts)
+    except InputError:  # the problems say why
         return found
-    new = parse_rules(texts)
     failed = [asdict(case) for case in workbench.run_cases(new) if case.failures]
     return found | {"failed": failed, "diff": asdict(workbench.diff(base, new))}
 

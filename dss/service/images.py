@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse, Response
 from PIL import Image
 
 import dss
-from dss.service.bodies import described, read_form
+from dss.service.bodies import described
 from dss.service.schemas import ImageForm, Seen
 from dss.service.state import service_of
 
@@ -25,10 +25,8 @@ MASK_COLOURS = np.array([(0, 0, 0, 0), (64, 200, 255, 130), (255, 159, 28, 190)]
 async def analyze(request: Request) -> Response:
     """Analyse an image, and hold the result in memory under `id` for further diagnoses."""
     service = service_of(request)
-    with service.images.place():
-        form = await read_form(request, ImageForm, service.upload_bytes)
-        options = {"tooth": form.tooth, "host": service.host, **form.keywords()}
-        analysis = await service.images.work(dss.analyze, form.image, **options)
+    form = await service.receive(request, ImageForm)
+    analysis = await service.images.run(dss.analyze, form.image, tooth=form.tooth, host=service.host, **form.keywords())
     fields = {**analysis.to_dict(), **_geometry(analysis), "provenance": analysis.provenance}
     # From here on, each diagnosis names its own tooth.
     held = dataclasses.replace(analysis, scan=dataclasses.replace(analysis.scan, tooth=None))

@@ -29,11 +29,7 @@ class Lane:
         finally:
             self._free += 1
 
-    async def work(self, job: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        """Run a job for a request that already has its place."""
-        call = functools.partial(job, *arguments, **options)
-        return await asyncio.get_running_loop().run_in_executor(self._thread, call)
-
     async def run(self, job: Callable[..., T], *arguments: Any, **options: Any) -> T:
         with self.place():
-            return await self.work(job, *arguments, **options)
+            call = functools.partial(job, *arguments, **options)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -17,7 +17,7 @@ class Marker:
     """A plugin that marks the example film as it was drawn, and a box in any volume. `gate` can hold it up."""
 
     def __init__(self):
-        self.calls, self.busy, self.gate = 0, threading.Event(), threading.Event()
+        self.calls, self.gate = 0, threading.Event()
         self.gate.set()
 
     @dss.hookimpl
@@ -31,7 +31,6 @@ class Marker:
     @dss.hookimpl
     def dss_analyze(self, scan):
         self.calls += 1
-        self.busy.set()
         self.gate.wait(60)
         if scan.grid:
             canal = dss.Finding("mb2_canal", 0.9, (30, 30, 50, 50), details={"slices": [10, 30]})

@@ -1,6 +1,6 @@
 // The form of findings, made from the vocabulary.
 
-import { button, byId, el, fill, select, sentence } from "../shared/dom.js";
+import { button, byId, el, fill, say, select, sentence } from "../shared/dom.js";
 
 const TYPING_MS = 350;
 
@@ -21,6 +21,7 @@ export class FindingsForm {
     fill(byId("form"),
       sections.map(({ title, keys }) => el("section", {}, el("h3", {}, title), keys.map((key) => this.#field(key)))),
       el("label", {}, el("span", {}, "Notes ", el("small", {}, "shown in the report, never interpreted")), notes));
+    fill(byId("jumps"), sections.map(({ title, keys }) => button(title, () => this.goTo(keys[0].name, "start"), { class: "quiet" })));
     this.load(this.values);
     this.#filter();
   }
@@ -29,6 +30,13 @@ export class FindingsForm {
     this.values = { ...values };
     byId("notes").value = values.notes ?? "";
     for (const name of this.#fields.keys()) this.#show(name);
+  }
+
+  /** Drop and name what is recorded under keys that the vocabulary no longer has. */
+  dropUnknown() {
+    const unknown = Object.keys(this.values).filter((name) => name !== "notes" && !this.#fields.has(name));
+    for (const name of unknown) delete this.values[name];
+    return unknown;
   }
 
   key = (name) => this.#fields.get(name)?.key;
@@ -44,11 +52,11 @@ export class FindingsForm {
     for (const [name, { row }] of this.#fields) row.classList.toggle(kind, test(name));
   }
 
-  goTo(name) {
+  goTo(name, block = "center") {
     byId("find").value = "";
     this.#filter();
     const { row } = this.#fields.get(name);
-    row.scrollIntoView({ block: "center" });
+    row.scrollIntoView({ block });
     row.querySelector("select, input, button").focus({ preventScroll: true });
   }
 
@@ -74,14 +82,13 @@ export class FindingsForm {
 
   #field(key) {
     const id = `key-${key.name}`;
-    const control = this.#control(key, { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-blank ${id}-help` });
-    const row = el("div", { class: "field" },
+    const control = this.#control(key, { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-blank hint` });
+    const hint = (text) => () => say(byId("hint"), text);
+    const row = el("div", { class: "field", onfocusin: hint(key.help), onfocusout: hint(null) },
       el("div", {},
         el("label", { id: `${id}-label`, for: id, title: key.help }, sentence(key.label)),
-        el("span", { class: "tag warn" }, "next"),
-        el("small", { id: `${id}-blank`, class: "blank" }, key.blank)),
-      control,
-      key.help && el("small", { id: `${id}-help`, class: "help" }, key.help));
+        el("small", { class: "blank" }, el("span", { id: `${id}-blank` }, key.blank), el("span", { class: "tag warn" }, "next"))),
+      control);
     this.#fields.set(key.name, { key, row, control });
     return row;
   }

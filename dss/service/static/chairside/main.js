@@ -12,8 +12,8 @@ import { Viewer } from "./viewer.js";
 const EXAMPLE = { symptoms: "symptoms.yaml", image: "periapical.png", spacing: "0.05" };
 
 const form = new FindingsForm(update);
-const chart = new ToothChart(pickOnChart);
-const viewer = new Viewer(pickOnImage);
+const chart = new ToothChart(pickOnChart, update);
+const viewer = new Viewer(pickOnImage, chart.numberOf);
 
 let vocabulary;
 let tooth = null;
@@ -26,7 +26,8 @@ const analysed = () => (image?.analysis ? image : null);
 const isEmpty = () => !analysed() && Object.keys(form.values).length === 0;
 
 function symptoms() {
-  const notes = [form.values.notes, ...reviewInWords(analysed())].filter(Boolean).join("\n");
+  const typed = form.values.notes ?? "";
+  const notes = [typed, ...reviewInWords(analysed()).filter((line) => !typed.includes(line))].join("\n").trim();
   return { ...(tooth && { tooth: `FDI ${tooth}` }), ...form.values, ...(notes && { notes }) };
 }
 
@@ -49,13 +50,16 @@ async function update() {
   if (report) showResult(report, vocabulary.labels, form);
   else if (fault) showFailure(fault);
   else showWaiting(() => attempt(loadExample));
-  form.flag("wanted", (name) => Boolean(report?.next_tests.includes(name)));
+  const confirmed = report?.findings.filter(({ id, used }) => used && image?.verdicts.get(id) === "confirmed") ?? [];
+  const wanted = [...(report?.next_tests ?? []), ...confirmed.map(({ kind }) => kind).filter((name) => !form.values[name])];
+  form.flag("wanted", (name) => wanted.includes(name));
   form.flag("wrong", (name) => fault.split("\n").some((line) => line.startsWith(`${name} `)));
   byId("show-report").disabled = !report;
   byId("save-case").disabled = isEmpty();
   const seen = report?.focus ? report : image?.analysis;
   showMarks(analysed(), seen, { onVerdict: review, onShow: (mark) => viewer.goTo(mark) });
   if (analysed()) viewer.draw(seen.focus.box);
+  return report;
 }
 
 // The tooth
@@ -127,11 +131,12 @@ function openNewImage(file, spacing = "") {
 }
 
 /** Confirming a mark on this tooth leads to the finding of the same name, since only the chart outranks the image. */
-function review(mark, verdict, onThisTooth) {
+async function review(mark, verdict) {
   if (verdict) image.verdicts.set(mark.id, verdict);
   else image.verdicts.delete(mark.id);
+  const report = await update();
+  const onThisTooth = report?.findings.some(({ id, used }) => id === mark.id && used);
   if (verdict === "confirmed" && onThisTooth && form.key(mark.kind)) form.goTo(mark.kind);
-  update();
 }
 
 // The case
@@ -181,6 +186,8 @@ async function loadVocabulary() {
   const before = JSON.stringify(vocabulary?.sections);
   vocabulary = await call("/v1/vocabulary");
   if (JSON.stringify(vocabulary.sections) !== before) form.build(vocabulary.sections);
+  const lost = form.dropUnknown();
+  if (lost.length) say(byId("trouble"), `The rules have changed and no longer know ${lost.join(", ")}, which left the chart.`);
   chart.show(vocabulary.teeth, tooth);
   byId("drop-limit").textContent = `Up to ${vocabulary.upload_bytes / 1e6} MB. The service never stores it.`;
   await update();
@@ -228,6 +235,7 @@ function listen() {
   addEventListener("pagehide", (event) => event.persisted || image?.release());
 }
 
+window.name = ""; // this may once have been the editor's tab, which links to rules must not replace
 takeTokenFromLink();
 await watchHealth(() => attempt(loadVocabulary));
 await attempt(loadVocabulary);

@@ -3,11 +3,18 @@
 import { button, byId, el, fill, sentence, words } from "../shared/dom.js";
 
 const percent = (probability) => `${Math.round(probability * 100)}%`;
-const title = (mark) => sentence(words(mark.kind).replace(/\b[a-z]+\d\b/, (code) => code.toUpperCase())) + (mark.tooth ? ` on ${mark.tooth}` : "");
+const title = (mark) => sentence(words(mark.kind).replace(/\b[a-z]+\d\b/, (code) => code.toUpperCase())) + (mark.tooth ? ` on FDI ${mark.tooth}` : "");
 
-/** Messages name the command line's option for what is a click or a field here. */
-export const forThePage = (text) =>
-  text.replace("with --at X,Y,Z", "under “Point in the tooth”").replace("with --at", "on the image").replace(/ (with |give )?--(spacing|modality)\b/, " $1the $2");
+const OPTIONS = {
+  "with --at X,Y,Z": "on the image, or under “Point in the tooth”",
+  "with --at": "on the image",
+  "--at": "the point",
+  "--spacing": "the scale",
+  "--modality": "the kind of image",
+};
+
+/** Messages name the command line's options for what are clicks and fields here. */
+export const forThePage = (text) => Object.entries(OPTIONS).reduce((said, pair) => said.replaceAll(...pair), text);
 
 /** `seen` is the latest diagnosis with this image, or else its analysis. */
 export function showMarks(image, seen, { onVerdict, onShow } = {}) {
@@ -16,7 +23,7 @@ export function showMarks(image, seen, { onVerdict, onShow } = {}) {
   const rows = image.marks.map((mark, place) => {
     const verdict = image.verdicts.get(mark.id);
     const choice = (text, value) => mark.kind !== "tooth" &&
-      button(text, () => onVerdict(mark, verdict === value ? null : value, used.has(mark.id)), {
+      button(verdict === value ? sentence(value) : text, () => onVerdict(mark, verdict === value ? null : value), {
         id: `${value}-${mark.id}`, "aria-pressed": verdict === value, "aria-label": `${text} mark ${place + 1}`,
       });
     const status = verdict === "dismissed" ? "left out of the evidence" : used.has(mark.id) ? "" : "not on this tooth";
@@ -25,13 +32,13 @@ export function showMarks(image, seen, { onVerdict, onShow } = {}) {
       el("span", { class: "number" }, place + 1),
       el("div", {},
         el("b", {}, title(mark)), " ", status && el("span", { class: "tag" }, status),
-        el("small", {}, sentence(facts.filter(Boolean).join(", "))),
-        el("small", {}, mark.plugin, mark.simulated && ", trained on simulations")),
+        el("small", {}, sentence(facts.filter(Boolean).join(", ")), ` · ${mark.plugin}`, mark.simulated && ", trained on simulations")),
       mark.slices && button("Show", () => onShow(mark), { class: "quiet" }),
       choice("Confirm", "confirmed"),
       choice("Dismiss", "dismissed"));
   });
-  const [how, taken] = [forThePage(seen.focus.how), used.size > 0];
+  const how = forThePage(seen.focus.how).replace(/ (\d\d)\b(?!,\d)/g, " FDI $1"); // the chart may be in another notation
+  const taken = used.size > 0;
   const modality = { unknown: "Not recognised", cbct: "CBCT" }[seen.modality] ?? sentence(seen.modality);
   fill(byId("marks"),
     el("p", { id: "focus", class: taken ? null : "message warn" }, el("b", {}, `${modality}: `), taken ? `took ${how}.` : `${how}.`),

@@ -37,7 +37,8 @@ export function showResult(report, labels, form) {
       el("div", { class: `verdict${report.antibiotics === null ? " open" : ""}` },
         el("h3", {}, "Antibiotics"), el("b", {}, sentence(ANTIBIOTICS[report.antibiotics])))),
     report.next_tests.length > 0 && el("section", { id: "next-tests" },
-      el("h3", {}, "Check next"), el("div", { class: "row" }, report.next_tests.map(test))),
+      el("h3", {}, "Check next"), el("div", { class: "row" }, report.next_tests.map(test)),
+      ["pulpal", "apical"].map((name) => hinge(report[name].hinges_on, labels[name], form))),
     report.urgency !== "emergency" && advice(report),
     section("Why", report.reasons.map((reason) => [reason.text, el("small", {}, ruleLink(reason))])),
     section("What would change it", report.would_change.map(({ text }) => text)),
@@ -60,6 +61,13 @@ function verdict(title, name, report, labels) {
     el("b", {}, sentence(label)),
     icd10cm && el("small", {}, `ICD-10-CM ${icd10cm}`),
     narrowed && el("small", {}, `Could be: ${candidates.map((value) => labels[name][value]).join("; ")}`));
+}
+
+/** What the results of the test that a diagnosis waits for would give. */
+function hinge(results, labels, form) {
+  const gives = (diagnosis) => results.filter((result) => result.diagnosis === diagnosis).map(({ value }) => words(value));
+  return [...new Set(results.map(({ diagnosis }) => diagnosis))].map((diagnosis) =>
+    el("small", {}, `${sentence(form.key(results[0].key)?.label ?? "")} ${gives(diagnosis).join(" or ")} → `, el("b", {}, labels[diagnosis])));
 }
 
 const ruleLink = ({ block, rule, strength }) => [

@@ -7,12 +7,13 @@ export class ToothChart {
   #chosen = null;
 
   /** `onPick` gets an FDI number, or null when the chosen tooth is picked again. */
-  constructor(onPick) {
+  constructor(onPick, onNotation) {
     this.onPick = onPick;
     byId("notation").value = localStorage.notation ?? "fdi";
     byId("notation").onchange = (event) => {
       localStorage.notation = event.target.value;
       this.#draw();
+      onNotation();
     };
     byId("primary").onchange = () => this.#draw();
     byId("teeth").onkeydown = (event) => this.#move(event);
@@ -24,6 +25,9 @@ export class ToothChart {
     if (this.#chosen) byId("primary").checked = this.#chosen.dentition === "primary";
     this.#draw();
   }
+
+  /** An FDI number in the notation of the chart. */
+  numberOf = (fdi) => this.#teeth.find((tooth) => tooth.fdi === fdi)[byId("notation").value];
 
   #draw() {
     const quadrant = (number) => this.#teeth.filter(({ fdi }) => +fdi[0] === number + (byId("primary").checked ? 4 : 0));

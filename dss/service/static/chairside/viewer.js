@@ -10,8 +10,8 @@ export class Viewer {
   #view = new PanZoom(byId("stage"), (point, target) => this.#tap(point, target));
 
   /** `onPoint` gets a point of the file, and the FDI number that a plugin gave the tooth there. */
-  constructor(onPoint) {
-    this.onPoint = onPoint;
+  constructor(onPoint, numberOf) {
+    Object.assign(this, { onPoint, numberOf });
     byId("zoom-in").onclick = this.#view.zoomIn;
     byId("zoom-out").onclick = this.#view.zoomOut;
     byId("reset-view").onclick = () => this.#reset();
@@ -76,9 +76,9 @@ export class Viewer {
       this.#point(middle, tooth.tooth);
     };
     const taken = String(tooth.box) === String(this.#takenBox);
-    const name = { "aria-label": `Take ${tooth.tooth ? `tooth ${tooth.tooth}` : "this tooth"}`, "data-fdi": tooth.tooth };
+    const name = { "aria-label": `Take ${tooth.tooth ? `FDI ${tooth.tooth}` : "this tooth"}`, "data-fdi": tooth.tooth };
     return svg("g", { id: `shape-${tooth.id}`, class: `tooth${taken ? " taken" : ""}`, role: "button", tabindex: 0, onkeydown, ...name },
-      outline(tooth), tooth.tooth && svg("text", { x: middle[0], y: middle[1] }, tooth.tooth));
+      outline(tooth), tooth.tooth && svg("text", { x: middle[0], y: middle[1] }, this.numberOf(tooth.tooth)));
   }
 
   get #z() {

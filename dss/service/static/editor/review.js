@@ -3,6 +3,8 @@
 import { askForToken, call, newestOnly } from "../shared/api.js";
 import { button, byId, count, el, fill, say, sentence, words } from "../shared/dom.js";
 
+const SHIPPED = "The shipped rules cannot be saved over. Start the service with --rules and a copy of your own.";
+
 const section = (title, ...content) => el("section", {}, el("h3", {}, title), content);
 
 export class Review {
@@ -46,8 +48,14 @@ export class Review {
       const review = await this.#ask();
       if (!review) return fill(byId("verdict"), this.draft.clashes.map((edit) => this.#clash(edit)));
       this.#reviewed = review.rules;
-      fill(byId("verdict"), patients(review.diff), problems(review.problems), review.diff && failures(review.failed), changes(review.diff));
-      this.#allow(Boolean(review.diff) && !this.draft.base.shipped);
+      const { problems: found, failed, diff } = review;
+      const sound = !found.some(({ severity }) => severity === "error");
+      const obstacle = !sound ? "These rules cannot be saved until the errors are mended." : this.draft.base.shipped && SHIPPED;
+      fill(byId("verdict"),
+        obstacle && el("p", { class: "message bad" }, el("b", {}, obstacle)),
+        problems(found),
+        diff && [failures(failed, !obstacle), changes(diff), patients(diff)]);
+      this.#allow(!obstacle);
     } catch (error) {
       fill(byId("verdict"), el("p", { class: "message bad" }, sentence(error.message)));
     }
@@ -91,7 +99,6 @@ export const unlock = () =>
   askForToken("Unlock saving", "Changing the rules needs the edit token. It is in the link that dss serve printed, or in DSS_EDIT_TOKEN.", true);
 
 function patients(diff) {
-  if (!diff) return el("p", { class: "message bad" }, el("b", {}, "These rules cannot be saved."), " Go back and mend the errors.");
   const share = (number) => `${((100 * number) / diff.patients).toLocaleString("en", { maximumSignificantDigits: 2 })}%`;
   const sample = count(diff.patients, "simulated patient");
   const headline = diff.affected
@@ -117,11 +124,11 @@ function problems(found) {
   return section("Problems", found.length ? found.map(line) : el("p", {}, "The checks found none."));
 }
 
-const failures = (failed) => section("Test cases", failed.length === 0 ? el("p", {}, "None fails.") : [
+const failures = (failed, mayAccept) => section("Test cases", failed.length === 0 ? el("p", {}, "None fails.") : [
   failed.map(({ name, failures }) => el("p", { class: "message bad" }, el("b", {}, sentence(words(name))), `\n${failures.join("\n")}`)),
-  el("label", {}, el("input", { id: "accept", type: "checkbox", required: true }), ` Save in spite of ${count(failed.length, "failed case")}`),
+  mayAccept && el("label", {}, el("input", { id: "accept", type: "checkbox", required: true }), ` Save in spite of ${count(failed.length, "failed case")}`),
 ]);
 
-const changes = (diff) => diff && el("details", { open: diff.changes.length <= 5 },
+const changes = (diff) => el("details", { open: diff.changes.length <= 3 },
   el("summary", {}, `${count(diff.changes.length, "change")} to the files`),
   el("ul", {}, diff.changes.map(({ file, text }) => el("li", {}, el("small", {}, `${file} `), text))));

@@ -37,8 +37,8 @@ export class RulesView {
         el("label", {}, changedOnly, " Changed only"),
         search,
         button(says ? "Add one" : "Add a rule", () => this.#add(), { id: "add" })),
-      el("div", { id: "bulk", class: "row", hidden: true }),
       el("div", { id: "rows", class: "scroll" }, el("table", {}, this.#head(columns), el("tbody", { id: "rules" }))),
+      el("div", { id: "bulk", class: "row", hidden: true }),
       el("div", { id: "pager", class: "row" }),
       columns.length === 0 && this.#wordList());
     this.#matching = this.#matches();

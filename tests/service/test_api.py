@@ -1,0 +1,145 @@
+import io
+import json
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import dss
+from dss.service import shelf
+
+CHART = {"tooth": "FDI 36", "cold": "exaggerated", "lingering_seconds": 2.5, "percussion": "none"}
+
+
+def diagnose(client, symptoms=CHART, **image):
+    return client.post("/v1/diagnose", json={"symptoms": symptoms, "image": image or None})
+
+
+def test_every_way_of_sending_a_chart_gives_the_command_lines_answer(client, cli, examples):
+    path = examples / "symptoms.yaml"
+    expected = json.loads(cli("diagnose", "--symptoms", path, "--format", "json").out)
+    assert diagnose(client, path.read_text()).json() == expected
+    assert client.post("/v1/diagnose", files={"symptoms": b"\xef\xbb\xbf" + path.read_bytes()}).json() == expected
+    assert client.post("/v1/diagnose", files={"symptoms": (None, path.read_text())}).json() == expected
+    assert diagnose(client).json() == dss.diagnose(CHART).to_dict()
+
+
+@pytest.mark.parametrize("text", ["cold: no", "tooth: 14", "colt: normal", "cold: normal\ncold: lingering", "a: ["])
+def test_a_bad_chart_gets_the_command_lines_message(client, cli, tmp_path, text):
+    (path := tmp_path / "chart.yaml").write_text(text)
+    response = client.post("/v1/diagnose", files={"symptoms": text})
+    assert response.status_code == 422
+    assert response.json()["detail"] == cli("diagnose", "--symptoms", path).err.strip().replace(str(path), "symptoms")
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        ('{"cold": "normal"}', 422, "symptoms: Field required"),
+        ('{"symptoms": {}, "fever": true}', 422, "fever: Extra"),
+        ('{"symptoms": {"fever": true, "fever": false}}', 422, "'fever' is given twice"),
+        ('{"symptoms": {"tooth": 4.10}}', 422, "'4.10' is not one tooth"),
+        ('{"symptoms": {"age": NaN}}', 422, "age must be a number"),
+        ('{"symptoms": {"\\ud800": 1}}', 422, ""),
+        ('{"symptoms": ', 400, "not JSON"),
+        pytest.param("[" * 100_000, 400, "not JSON", id="deep"),
+        pytest.param(" " * 2_000_001, 413, "limit of 2 MB", id="large"),
+    ],
+)
+def test_a_bad_body_is_refused_with_its_cause(client, body, status, cause):
+    response = client.post("/v1/diagnose", content=body, headers={"Content-Type": "application/json"})
+    assert response.status_code == status
+    assert cause in response.json()["detail"]
+
+
+def test_text_is_never_taken_for_a_path(client, examples):
+    assert diagnose(client, str(examples / "symptoms.yaml")).status_code == 422
+    assert client.post("/v1/diagnose", files={"image": (None, str(examples / "periapical.png"))}).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("format", "start"), [("text", "Tooth"), ("html", "<!doctype"), ("fhir", '{\n  "resourceType')]
+)
+def test_formats(client, format, start):
+    response = client.post(f"/v1/diagnose?format={format}", json={"symptoms": CHART})
+    assert response.text.startswith(start)
+    assert format in response.headers["content-type"]
+
+
+def test_an_image_with_its_options(client, film):
+    files = {"symptoms": json.dumps(CHART), "image": film}
+    assert [mark["used"] for mark in client.post("/v1/diagnose", files=files).json()["findings"]] == [True, False, True]
+    pointed = client.post("/v1/diagnose", files={"image": film}, data={"at": "560,200", "modality": "Periapical"})
+    assert [mark["used"] for mark in pointed.json()["findings"]] == [False, True, False]
+    assert "is not a PNG" in client.post("/v1/diagnose", files={"image": b"words"}).json()["detail"]
+    assert client.post("/v1/diagnose", files={"picture": film}).status_code == 422
+
+
+def test_a_held_image_is_analysed_once_and_a_dismissed_mark_leaves_the_evidence(client, plugin, film):
+    held = client.post("/v1/images", files={"image": film}).json()["id"]
+    direct = client.post("/v1/diagnose", files={"symptoms": json.dumps(CHART), "image": film}).json()
+    assert diagnose(client, id=held).json() == direct
+    dismissed, plain = diagnose(client, id=held, dismissed=[2]).json(), diagnose(client).json()
+    assert dismissed["scores"] == plain["scores"]
+    assert dismissed["urgency"] == plain["urgency"] != direct["urgency"]
+    assert "looks like 37" in diagnose(client, id=held, at=[560, 200]).json()["focus"]["how"]
+    assert diagnose(client, id=held, at=[5000, 0]).status_code == 422
+    assert plugin.calls == 2
+
+
+def test_the_slices_of_a_volume(client, examples):
+    path = examples / "molar.nii.gz"
+    held, pixels = client.post("/v1/images", files={"image": path.read_bytes()}).json(), dss.read_scan(path).pixels
+    assert held["size"] == list(pixels.shape[::-1])
+    grey, mask = (client.get(f"/v1/images/{held['id']}/{layer}/100").content for layer in ("slices", "masks"))
+    assert np.array(Image.open(io.BytesIO(grey))) == pytest.approx(pixels[100] * 255, abs=0.51)
+    assert np.array_equal(np.array(Image.open(io.BytesIO(mask)))[..., 3] > 0, pixels[100] > 0.9)
+    assert client.get(f"/v1/images/{held['id']}/slices/-1").status_code == 422
+
+
+def test_held_images_are_few_and_short_lived(client, film, monkeypatch):
+    def hold():
+        return client.post("/v1/images", files={"image": film}).json()["id"]
+
+    monkeypatch.setattr(shelf, "MOST_PIXELS", 1_000_000)
+    first, second, third = hold(), hold(), hold()
+    client.delete(f"/v1/images/{second}")
+    assert [diagnose(client, id=held).status_code for held in (first, second, third)] == [404, 404, 200]
+    monkeypatch.setattr(shelf, "IDLE_SECONDS", 0.01)
+    brief = hold()
+    time.sleep(0.1)
+    assert diagnose(client, id=brief).status_code == 404
+
+
+def test_an_upload_is_limited_and_never_reaches_the_disk(connect, film, monkeypatch):
+    client = connect(upload_mb=3)
+    monkeypatch.delattr(tempfile, "TemporaryFile")
+    assert client.post("/v1/diagnose", files={"image": film + bytes(2_000_000)}).status_code == 200
+    large = client.build_request("POST", "/v1/diagnose", files={"image": bytes(3_000_001)})
+    undeclared = {"content": iter([large.read()]), "headers": {"Content-Type": large.headers["Content-Type"]}}
+    for response in (client.send(large), client.post("/v1/diagnose", **undeclared)):
+        assert response.status_code == 413
+        assert "limit of 3 MB" in response.json()["detail"]
+
+
+def test_images_hold_up_nothing_else_and_one_too_many_is_refused_at_once(client, plugin, film):
+    plugin.gate.clear()
+    with ThreadPoolExecutor(9) as pool:
+        uploads = [pool.submit(client.post, "/v1/diagnose", files={"image": film}) for _ in range(9)]
+        refused = next(as_completed(uploads)).result()
+        others = [diagnose(client), client.post("/v1/diagnose", files={"symptoms": "age: 9"}), client.get("/health")]
+        waiting = sum(not upload.done() for upload in uploads)
+        plugin.gate.set()
+    assert (refused.status_code, refused.headers["retry-after"], waiting) == (503, "2", 8)
+    assert [response.status_code for response in others] == [200] * 3
+    assert sorted(upload.result().status_code for upload in uploads) == [200] * 8 + [503]
+
+
+def test_a_clinics_new_key_reaches_the_form(connect, edited_rules):
+    client = connect(edited_rules("vocabulary.yaml", "    malaise: {}", "    malaise: {}\n    rash: {}"))
+    keys = {key["name"]: key for section in client.get("/v1/vocabulary").json()["sections"] for key in section["keys"]}
+    assert (keys["rash"]["values"], keys["rash"]["blank"]) == (["no", "yes"], "not recorded, taken as no")
+    assert keys["cold"]["blank"] == "not tested"

@@ -1,0 +1,104 @@
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from dss import workbench
+
+CHART = {"symptoms": {"cold": "exaggerated", "lingering_seconds": 11, "percussion": "none", "caries": "shallow"}}
+LONGER = {
+    "block": "vocabulary",
+    "variable": "lingering_seconds",
+    "term": "long",
+    "before": "rises from 3 to 15",
+    "after": "rises from 3 to 20",
+}
+
+
+@pytest.fixture
+def editor(connect, clinic):
+    return connect(clinic, editor=True)
+
+
+def reworded(folder, rule, text, block="recommendations", part="say"):
+    before = workbench.records(workbench.read_files(folder), block)[rule]
+    return {"block": block, "rule": rule, "before": before, "after": {**before, part: text}}
+
+
+def save(client, **draft):
+    return client.post("/v1/rules/versions", json={"who": "Dentist", "why": "A reason", **draft})
+
+
+def pulp(client):
+    return client.post("/v1/diagnose", json=CHART).json()["pulpal"]["diagnosis"]
+
+
+def health_once(client, holds):
+    deadline = time.monotonic() + 30
+    while not holds(health := client.get("/health").json()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return health
+
+
+def test_review_save_and_restore(editor, clinic):
+    case = {"chart": CHART["symptoms"], "expect": {"pulpal": "symptomatic_irreversible_pulpitis"}}
+    (clinic / "cases-own.yaml").write_text(json.dumps({"version": 1, "cases": {"Eleven seconds": case}}))
+    review = editor.post("/v1/rules/review", json={"curves": [LONGER]}).json()
+    assert review["diff"]["affected"] > 0
+    assert "Eleven seconds" in [failed["name"] for failed in review["failed"]]
+    assert save(editor, curves=[LONGER]).status_code == 422
+    assert pulp(editor) == "symptomatic_irreversible_pulpitis"
+    assert save(editor, curves=[LONGER], expected=review["rules"], accept_failures=True).json()["number"] == 3
+    assert pulp(editor) == "undetermined"
+    assert save(editor, restore=2, expected=review["rules"]).status_code == 409
+    assert save(editor, restore=2).json()["digest"] == review["rules"]
+    assert pulp(editor) == "symptomatic_irreversible_pulpitis"
+    assert [version["who"] for version in editor.get("/v1/rules/versions").json()][2:] == ["Dentist"] * 2
+
+
+def test_two_people_saving_at_once_lose_nothing(editor, clinic):
+    edits = [reworded(clinic, "pain_relief", "First text."), reworded(clinic, "replant", "Second text.")]
+    late = reworded(clinic, "pain_relief", "Third text.")
+    with ThreadPoolExecutor(2) as pool:
+        assert [r.status_code for r in pool.map(lambda edit: save(editor, rules=[edit]), edits)] == [200, 200]
+    assert save(editor, rules=[late]).status_code == 409
+    text = (clinic / "recommendations.yaml").read_text(encoding="utf-8")
+    assert ["First text." in text, "Second text." in text, "Third text." in text] == [True, True, False]
+
+
+def test_rules_that_miss_an_emergency_are_refused(editor, clinic):
+    edit = reworded(clinic, "airway", "urgency is soon", "urgency", "then")
+    problems = editor.post("/v1/rules/review", json={"rules": [edit]}).json()["problems"]
+    assert any(problem["severity"] == "error" for problem in problems)
+    assert save(editor, rules=[edit], accept_failures=True).status_code == 422
+    assert len(workbench.history(clinic)) == 1
+
+
+def test_the_shipped_rules_say_how_to_get_a_copy(connect):
+    editor = connect(editor=True)
+    assert editor.get("/v1/rules").json()["shipped"]
+    assert "dss rules init" in save(editor, curves=[LONGER]).json()["detail"]
+
+
+def test_a_file_edited_by_hand_takes_effect_and_a_broken_one_leaves_the_last_good_rules(editor, clinic):
+    path, first = clinic / "vocabulary.yaml", editor.get("/health").json()
+    path.write_text(path.read_text(encoding="utf-8").replace(LONGER["before"], LONGER["after"]), encoding="utf-8")
+    second = health_once(editor, lambda health: health["rules"] != first["rules"])
+    assert pulp(editor) == "undetermined"
+
+    (clinic / "pulpal.yaml").write_text("rules: [")
+    assert health_once(editor, lambda health: health["notice"])["rules"] == second["rules"]
+    answer = editor.post("/v1/diagnose", json=CHART).json()
+    assert (answer["provenance"]["rules"], "last good rules" in answer["rules_notice"]) == (second["rules"], True)
+    assert "pulpal.yaml" in editor.get("/v1/rules").json()["fault"]
+    assert save(editor, rules=[reworded(clinic, "replant", "Text.")]).status_code == 422
+
+    assert save(editor, restore=1).status_code == 200
+    assert editor.get("/health").json() == first
+
+
+def test_the_plot_is_the_engines_own_curve(client):
+    asked = {"curves": ["rises from 5 to 15"], "low": 0, "high": 20}
+    assert client.post("/v1/rules/plot", json=asked).json()["curves"][0][::50] == [0, 0, 0.5, 1, 1]

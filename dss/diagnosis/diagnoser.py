@@ -110,7 +110,11 @@ class Diagnoser:
 
     def answers(self, symptoms: Symptoms | Case) -> dict[str, Any]:
         """Just `urgency`, `pulpal`, `apical`, `antibiotics` and the ids of `alerts` and `recommendations`; faster."""
-        return self._reasoner.answers([self._case(symptoms, None)])[0]
+        return self.answer_all([self._case(symptoms, None)])[0]
+
+    def answer_all(self, cases: Sequence[Case]) -> list[dict[str, Any]]:
+        """`answers` for many cases in one batch."""
+        return self._reasoner.answers(cases) if cases else []
 
     def _case(self, symptoms: Symptoms | Case | None, tooth: str | None) -> Case:
         if not isinstance(symptoms, Case):

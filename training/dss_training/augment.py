@@ -33,14 +33,15 @@ def expose(rng: np.random.Generator, image: Pixels) -> Pixels:
     if rng.random() < 0.5:
         image = image * (1 + 0.1 * smooth_noise(rng, image.shape, 3))
     if rng.random() < 0.5:
-        low, high = np.percentile(image[::4, ::4], [rng.uniform(0, 18), rng.uniform(88, 100)]).tolist()
+        levels = np.sort(image[::4, ::4], axis=None)
+        low, high = levels[(rng.uniform((0, 0.88), (0.18, 1)) * len(levels)).astype(int)]
         image = (image - low) / max(high - low, 0.2)
     image = np.clip(image, 0, 1)
     if rng.random() < 0.2:
         equalizer = cv2.createCLAHE(rng.uniform(1, 4), (int(rng.integers(1, 5)),) * 2)
         image = equalizer.apply((image * 255).astype(np.uint8)).astype(np.float32) / 255
     if rng.random() < 0.5:
-        image = image + rng.uniform(0, 0.03) * rng.standard_normal(image.shape, np.float32)
+        image = image + rng.uniform(0, 0.12) * float(image.std()) * rng.standard_normal(image.shape, np.float32)
     sharpness = rng.random()
     if sharpness < 0.25:
         image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1.1))

@@ -1,0 +1,1 @@
+"""How the models are trained. All but `labels` and `calibrate` need the `train` extra."""

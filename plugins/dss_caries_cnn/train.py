@@ -1,0 +1,32 @@
+"""`dss train caries-cnn`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dss import InputError, training_folder
+from dss_caries_cnn.store import NAME
+
+
+def train(
+    folder: Path,
+    output: Annotated[Path | None, typer.Option(help="Where the models and checkpoints go.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Steps for the lesion network, of 16 tiles each.")] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Train every network from ImageNet weights, as those shipped were.")
+    ] = False,
+) -> None:
+    """Fine-tune the lesion network on a folder of labelled radiographs. Run it again to resume."""
+    try:
+        from dss_caries_cnn.recipe.stages import run
+    except ModuleNotFoundError as error:
+        raise InputError(f"training needs {error.name}: install dss with its 'train' extra") from error
+
+    output = output or training_folder(NAME)
+    run(folder, output, steps, from_scratch)
+    typer.echo(f"The models are in {output}. Measure them: dss evaluate {NAME} {folder} --models {output}", err=True)
+    if output.name == NAME:
+        typer.echo(f"To use them, set DSS_MODELS={output.resolve().parent}", err=True)
+    else:
+        typer.echo(f"To use them, name that folder {NAME} and set DSS_MODELS to its parent.", err=True)

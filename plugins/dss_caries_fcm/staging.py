@@ -1,0 +1,48 @@
+"""How far a lesion has gone through the enamel, and through the dentine that lies before the pulp."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from dss_caries_fcm.crown import Surface
+from dss_caries_fcm.lesion import Lesion
+
+_USUAL_PULP_WALL = 33.0
+"""From the contact point, as a percentage of the crown's width."""
+
+
+@dataclass(frozen=True)
+class Staging:
+    stage: str
+    fraction: float
+    """Of the way from the surface to the pulp."""
+    deep: float
+    """The probability that it has reached the inner third of the dentine."""
+    pulp_seen: bool
+
+
+def stage_lesion(surface: Surface, lesion: Lesion) -> Staging:
+    wall = _pulp_wall(surface)
+    to_pulp = (surface.sound.min() + _USUAL_PULP_WALL if wall is None else wall) - lesion.mouth[1]
+    reach = lesion.deepest[1] - lesion.mouth[1]
+    # Proximal enamel is about a sixth as thick as the crown is tall, in premolars and molars alike.
+    enamel = min(np.clip((surface.neck - surface.top) / 6, 11, 17), to_pulp / 2)
+    stage = np.searchsorted([enamel / 2, *np.linspace(enamel, to_pulp, 4)[:3]], reach)
+    into_dentine, doubt = (reach - enamel) / (to_pulp - enamel), 0.2 if wall is None else 0.1
+    deep = (1 + math.erf((into_dentine - 2 / 3) / doubt / math.sqrt(2))) / 2
+    fraction = float(np.clip(reach / to_pulp, 0.01, 1))
+    return Staging(("E1", "E2", "D1", "D2", "D3")[stage], fraction, min(deep, 0.99), wall is not None)
+
+
+def _pulp_wall(surface: Surface) -> float | None:
+    """The column of the steepest darkening well inside the tooth, around the height of its neck."""
+    rows = np.arange(surface.top + 35, min(surface.neck + 15, len(surface.sound)))
+    slope = ndimage.gaussian_filter(np.nan_to_num(surface.view.pixels).clip(None, 1.15), (5, 1.2), order=(0, 1))[rows]
+    columns = np.arange(slope.shape[1])
+    inside = (columns > surface.sound[rows, None] + 17) & (np.abs(columns - surface.sound.min() - 37) < 12)
+    darkening = -slope * inside
+    if darkening.max(initial=0) < 0.012:
+        return None
+    return float(darkening.max(axis=0).argmax())

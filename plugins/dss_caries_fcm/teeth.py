@@ -1,0 +1,88 @@
+"""From a film to its crowns: which way up it is, and whether it shows what the method assumes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from dss_caries_fcm.clusters import normalise
+from dss_caries_fcm.crown import TOP, WIDTH, Crown, trace_crown
+from dss_caries_fcm.layout import find_jaws, find_slots
+from dss_caries_fcm.view import Array, View
+
+_MOST_TEETH = 9
+
+
+def find_crowns(film: View) -> list[Crown]:
+    """The crowns that stand clear of a dark background, with the film in any quarter turn."""
+    if np.mean(film.pixels < 0.12) < 0.08:
+        return []
+    upright = _crowns(film, sideways=False)
+    return upright if _whole(upright) > 2 else max(upright, _crowns(film, sideways=True), key=_whole)
+
+
+def crown_at(film: View, crowns: Sequence[Crown], point: Array) -> Crown | None:
+    """The whole crown at a (row, column) of the film; failing that, one found by looking only around the point."""
+    for found in chain([crowns], map(find_crowns, _windows(film, point))):
+        for crown in found:
+            row, column = crown.view.from_film(point)
+            if crown.whole and 0 < row < 2.5 * WIDTH and abs(column - crown.mask.shape[1] / 2) < WIDTH / 2:
+                return crown
+    return None
+
+
+def _windows(film: View, point: Array) -> Iterator[View]:
+    for share in (0.35, 0.25, 0.17):
+        half = share * max(film.pixels.shape)
+        (top, left), (bottom, right) = (np.maximum(film.from_film(point) + s * half, 0).astype(int) for s in (-1, 1))
+        window = film.crop(top, bottom, left, right)
+        if min(window.pixels.shape) > half:
+            yield View(normalise(window.pixels)[0], window.matrix)
+
+
+def _crowns(film: View, sideways: bool) -> list[Crown]:
+    crowns = []
+    for jaw in find_jaws(film, sideways):
+        crowns += max(_row(film, jaw), _row(film, jaw.flip(0)), key=_merit)
+    return crowns
+
+
+def _row(film: View, jaw: View) -> list[Crown]:
+    slots = list(find_slots(jaw))
+    traced = [trace_crown(film, slot) for slot in slots] if len(slots) <= _MOST_TEETH else []
+    least = 0.06 * max(film.pixels.shape) * film.matrix[0, 0]
+    crowns = [c for c in traced if c and c.width > least and _crown_shaped(c) and _stands_clear(c)]
+    # A crown or two among shapes that make no sense as teeth are not to be trusted either.
+    explained = sum(slot.mask.sum() for slot, crown in zip(slots, traced, strict=False) if crown in crowns)
+    return crowns if explained > 0.55 * sum(slot.mask.sum() for slot in slots) else []
+
+
+def _crown_shaped(crown: Crown) -> bool:
+    """Solid, broad soon below its top, about as tall as it is wide, and with sides that mirror each other."""
+    first, second = crown.surfaces
+    widths = crown.widths()
+    rows = np.s_[first.top : first.top + len(widths)]
+    shoulder = np.argmax(widths > 0.9 * widths.max())
+    if shoulder > 0.8 * WIDTH or len(widths) < 0.45 * WIDTH or crown.mask[rows].sum() < 0.8 * widths.sum():
+        return False
+    crooked = np.std((first.sound - second.sound)[rows][15:]) / 2
+    if not crown.whole:
+        return first.whole or second.whole
+    return 0.6 * WIDTH < widths.max() < 1.2 * WIDTH and crooked < 0.035 * WIDTH
+
+
+def _stands_clear(crown: Crown) -> bool:
+    """About as bright as the film's other teeth, with plain background above it."""
+    above = (crown.mask.cumsum(axis=0) == 0) & crown.mask.any(axis=0)
+    greys = crown.view.pixels[: TOP + WIDTH // 3][above[: TOP + WIDTH // 3]]
+    greys = greys[~np.isnan(greys)]
+    return crown.brightness > 0.55 and len(greys) > 0 and -0.07 < np.percentile(greys, 40) < 0.1
+
+
+def _merit(crowns: Sequence[Crown]) -> float:
+    """Crowns are broader and brighter than roots, and narrow towards their necks."""
+    return sum(c.width * c.brightness**2 * (1.3 - c.widths()[-1] / c.widths().max()) for c in crowns)
+
+
+def _whole(crowns: Sequence[Crown]) -> int:
+    return sum(crown.whole for crown in crowns)

@@ -15,8 +15,8 @@ EXPECTED = ("expected", "expected_pulpal", "expected_apical")
 OWN_COLUMNS = ("id", "image", "at", "modality", "spacing", "mirrored", *EXPECTED)
 """The columns that are no keys of a symptoms file."""
 
-# Work, in units of one chart's answers. A chunk takes about a quarter of a second.
-REPORT_WORK, IMAGE_WORK, CHUNK_WORK = 10, 300, 600
+# Work, in units of one chart's answers. A chunk takes a fraction of a second.
+REPORT_WORK, IMAGE_WORK, CHUNK_WORK = 10, 600, 1000
 
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
 

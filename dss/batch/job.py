@@ -22,6 +22,9 @@ from dss.knowledge.base import parse_rules
 from dss.scans import read_scan
 from dss.version import __version__
 
+AT_ONCE = 100
+"""Charts that go to the engine together. More would save little time, and a bare chart takes much memory."""
+
 Texts = tuple[tuple[str, str], ...]
 
 
@@ -76,8 +79,7 @@ class Job:
     def run(self, chunk: Chunk) -> Result:
         if installation("image" in self.layout.own) != self.installed:
             raise InputError("a worker has another version of dss, or other plugins or models; install the same on all")
-        reader = _RowReader(self)
-        return self._result([reader.record(line, cells) for line, cells in chunk.rows])
+        return self._result(_RowReader(self).records(chunk))
 
     def lost(self, chunk: Chunk) -> Result:
         """The result for rows that bring down whichever worker takes them."""
@@ -94,20 +96,30 @@ class Job:
 
 
 class _RowReader:
-    """Diagnoses rows in turn. Consecutive rows that name one radiograph share its analysis."""
+    """Diagnoses rows in turn. Consecutive rows that name one panoramic share its analysis."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.layout = job, job.layout
         self.diagnoser = diagnoser_for(job.texts, job.rules_folder)
         self.last: tuple[object, Analysis] | None = None
+        self.waiting: list[tuple[Case, dict[str, Any]]] = []
+        """Charts whose answers are yet to be filled in."""
 
-    def record(self, line: int, cells: list[str]) -> Record:
+    def records(self, chunk: Chunk) -> list[Record]:
+        records = [self._record(line, cells) for line, cells in chunk.rows]
+        for start in range(0, len(self.waiting), AT_ONCE):
+            cases, answers = zip(*self.waiting[start : start + AT_ONCE], strict=True)
+            for answer, found in zip(answers, self.diagnoser.answer_all(cases), strict=True):
+                answer.update(found)
+        return records
+
+    def _record(self, line: int, cells: list[str]) -> Record:
         try:
             named = self.layout.named(cells)
             own = {name: named[name] for name in self.layout.own}
             case, expected = self._case(named), read_expected(own, self.diagnoser.base)
             image = self.layout.image(cells)
-            analysis = self._analysis(image, own, case) if image else None
+            analysis = self._analysis(image, image_options(own), case) if image else None
             return Record(line, named, answer=self._answer(case, analysis), expected=expected)
         except InputError as error:
             return self.job.record(line, cells, "; ".join(str(error).replace("symptoms: ", "").splitlines()))
@@ -121,15 +133,15 @@ class _RowReader:
     def _answer(self, case: Case, analysis: Analysis | None) -> Mapping[str, Any]:
         if analysis or self.job.form.reports:
             return self.diagnoser.diagnose(case, analysis).fields
-        return self.diagnoser.answers(case) | {"tooth": case.tooth and case.tooth.fdi}
+        answer = {"tooth": case.tooth and case.tooth.fdi}
+        self.waiting.append((case, answer))
+        return answer
 
-    def _analysis(self, image: Path, own: Mapping[str, str], case: Case) -> Analysis:
-        options = image_options(own)
-        scan = read_scan(image, tooth=case.tooth.fdi if case.tooth else None, **options)
-        source = (image, options | {"at": None})
-        # In CBCT the plugins pick the tooth themselves, so each row needs its own analysis.
-        if self.last and self.last[0] == source and scan.modality != "cbct":
+    def _analysis(self, image: Path, options: Mapping[str, Any], case: Case) -> Analysis:
+        tooth = case.tooth.fdi if case.tooth else None
+        # On a panoramic the host picks the tooth by its number, afterwards. Elsewhere a plugin may pick it.
+        if self.last and self.last[0] == (image, options) and self.last[1].scan.modality == "panoramic":
             shared = self.last[1]
-            return dataclasses.replace(shared, scan=dataclasses.replace(shared.scan, at=scan.at, tooth=scan.tooth))
-        self.last = source, analyze(scan)
+            return dataclasses.replace(shared, scan=dataclasses.replace(shared.scan, tooth=tooth))
+        self.last = (image, options), analyze(read_scan(image, tooth=tooth, **options))
         return self.last[1]

@@ -33,7 +33,7 @@ def test_a_row_that_kills_its_worker_stops_no_other(table, start, examples, tmp_
     table("[dss]\na-crasher = crasher\n", "crasher-1.dist-info/entry_points.txt")
     table(CRASHER, "crasher.py")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    images = [f"absent-{n}.png" for n in range(2 * pools.FEW_CHUNKS + 4)]
+    images = [f"absent-{n}.png" for n in range(pools.FEW_CHUNKS + 2)]
     images[5] = examples / "periapical.png"
     path = table("id,image\n" + "".join(f"{n},{image}\n" for n, image in enumerate(images)))
     out, _ = start("dss", "batch", path, "--jobs", 2, stdout=subprocess.PIPE, text=True).communicate()

@@ -40,7 +40,7 @@ def resumed(path, output, **options):
 
 
 def test_a_killed_run_resumes_with_nothing_lost_or_doubled(many, start, wait_until, tmp_path):
-    path, output, journal = many(9000), tmp_path / "out.csv", tmp_path / "out.csv.resume"
+    path, output, journal = many(16_000), tmp_path / "out.csv", tmp_path / "out.csv.resume"
     output.write_text("an earlier result")
     run = start("dss", "batch", path, "--output", output, "--jobs", 2, stderr=subprocess.DEVNULL)
     wait_until(lambda: journal.exists() and journal.stat().st_size > 200_000)
@@ -53,7 +53,7 @@ def test_a_killed_run_resumes_with_nothing_lost_or_doubled(many, start, wait_unt
     run.wait()
     assert output.read_text() == "an earlier result"
     reused, outdated = resumed(path, output, jobs=1)
-    assert 0 < reused < 9000
+    assert 0 < reused < 16_000
     assert not outdated
     assert not list(tmp_path.glob("*.resume*"))
     wait_until(lambda: not any(map(alive, workers)))

@@ -142,18 +142,24 @@ def test_cells_never_become_formulas(batch):
     assert (row["id"], row["notes"]) == ("'=1+1", "'@SUM(A1)\nmore")
 
 
-def test_images_are_found_beside_the_table_and_shared_between_rows(batch, examples, tmp_path, monkeypatch):
-    shutil.copy(examples / "periapical.png", tmp_path / "film.png")
-    analysed = []
-    monkeypatch.setattr(job, "analyze", lambda scan: analysed.append(scan) or dss.analyze(scan))
+def test_images_are_found_beside_the_table(batch, examples, tmp_path):
+    film = shutil.copy(examples / "periapical.png", tmp_path / "film.png")
     rows = ["film.png,60 300,", "film.png,,", "film.png,99999 1,", "absent.png,,", "film.png,,fine"]
     result = batch("\n".join(["image,at,spacing", *rows]), "--format", "jsonl")
     pointed, middle, *bad = map(json.loads, result.out.splitlines())
-    assert len(analysed) == 1
-    assert dss.diagnose({}, tmp_path / "film.png", at=(60, 300)).to_dict().items() <= pointed.items()
-    assert dss.diagnose({}, tmp_path / "film.png").to_dict().items() <= middle.items()
+    assert pointed == {"line": 2, "image": "film.png", **dss.diagnose({}, film, at=(60, 300)).to_dict()}
+    assert middle == {"line": 3, "image": "film.png", **dss.diagnose({}, film).to_dict()}
     for line, error in zip(bad, ["lies outside", "no such file", "such as 0.05"], strict=True):
         assert error in line["error"]
+
+
+def test_the_teeth_of_a_panoramic_share_its_analysis(batch, shared, monkeypatch):
+    image, teeth, analysed = shared / "data/caries-panoramic/images/p001.jpg", ["FDI 36", "", "FDI 21"], []
+    monkeypatch.setattr(job, "analyze", lambda scan: analysed.append(scan) or dss.analyze(scan))
+    result = batch("tooth,image\n" + "".join(f"{tooth},{image}\n" for tooth in teeth), "--format", "jsonl")
+    assert len(analysed) == 1
+    for line, tooth in zip(result.out.splitlines(), teeth, strict=True):
+        assert dss.diagnose({"tooth": tooth}, image).to_dict().items() <= json.loads(line).items()
 
 
 def test_no_input_is_overwritten(cli, table):

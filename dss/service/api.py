@@ -5,14 +5,15 @@ import itertools
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import Response
+from pydantic_core import to_json
 
 import dss
 from dss import reports
 from dss.case import TEETH
 from dss.knowledge.base import REQUIRED
 from dss.knowledge.vocabulary import NOT_POSSIBLE, Key
-from dss.service.bodies import described, is_form, read_json
+from dss.service.bodies import JSON, described, is_form, read_json
 from dss.service.schemas import Chart, ChartForm, Health, HeldImage, Report
 from dss.service.state import Service, service_of
 
@@ -39,7 +40,8 @@ async def diagnose(request: Request, format: reports.Format = "json") -> Respons
         # This takes milliseconds, less than a hand-over to a thread would cost under load.
         diagnosis = rules.diagnoser.diagnose(_case(chart.symptoms, rules.diagnoser), analysis)
     if format == "json":
-        return JSONResponse({**diagnosis.fields, "rules_notice": rules.notice} if rules.notice else diagnosis.fields)
+        notice = {"rules_notice": rules.notice} if rules.notice else {}
+        return Response(to_json({**diagnosis.fields, **notice}), media_type=JSON)
     return Response(await service.drawing.run(reports.render, diagnosis, format), media_type=MEDIA_TYPES[format])
 
 

@@ -1,5 +1,6 @@
 """Listening, and running the application on uvicorn."""
 
+import gc
 import logging
 import secrets
 import socket
@@ -58,6 +59,7 @@ def serve(
     _announce(f"http{'s' if certificate else ''}://{name}:{listener.getsockname()[1]}", app.state.service.rules, made)
     if not (certificate or is_loopback(host)):
         log.warning("Without --certificate, charts and tokens cross the network unencrypted.")
+    gc.freeze()  # else the collector keeps walking through all that Numba has loaded
     sys.setswitchinterval(SWITCH_SECONDS)
     uvicorn.Server(config).run([listener])
 

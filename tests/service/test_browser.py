@@ -100,6 +100,14 @@ def test_a_diagnosis_from_image_to_report(listen, visit, plugin, examples, tmp_p
     expect(report.locator(".notes")).to_contain_text(MARKUP)
     expect(report.locator("header")).to_have_css("display", "flex")
 
+    page.click("#close-report")
+    page.on("dialog", lambda question: question.accept())
+    page.click("#new-case")
+    expect(page.locator("#result")).to_contain_text("No findings yet")
+    page.set_input_files("#case-file", path)
+    expect(page.locator("#urgency")).to_contain_text("Emergency")
+    expect(page.locator("#key-cold")).to_have_value("lingering")
+
 
 def test_the_example_and_a_volume_on_a_tablet_behind_a_token(listen, visit, examples):
     page = visit(listen(token="the-right-to-diagnose").url, width=820, has_touch=True)
@@ -143,6 +151,10 @@ def test_from_a_fired_rule_to_a_saved_change_and_back(listen, visit, clinic):
     expect(page.locator("#save")).to_be_disabled()
     page.click("#keep-editing")
     page.click("#bulk-undo")
+    for name in ("continuous_pain", "pus_discharge", "swelling"):
+        page.select_option(f"#filter-{name}", "mild")
+    page.select_option("#cell-19-reversible_pulpitis", "no")
+    page.select_option("#cell-19-irreversible_pulpitis", "yes")
 
     page.click("#sections >> text=Curves")
     drawn = page.locator("#plot polyline").nth(1)
@@ -158,6 +170,7 @@ def test_from_a_fired_rule_to_a_saved_change_and_back(listen, visit, clinic):
     page.keyboard.press("Enter")
     expect(page.locator("#saved")).to_contain_text("version 2")
     expect(chairside.locator("#result")).to_contain_text(MARKUP)
+    assert dss.load_rules(clinic)["pulpitis"].evaluate([1, 0, 0, 0, 0, 0, 1, 1])[1] > 0.5
 
     (clinic / "pulpal.yaml").write_text("rules: [")
     expect(chairside.locator("#notice")).to_contain_text("last good rules")

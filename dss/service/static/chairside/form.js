@@ -18,10 +18,22 @@ export class FindingsForm {
   build(sections) {
     this.#fields.clear();
     const notes = el("textarea", { id: "notes", rows: 2, oninput: (event) => this.#type("notes", event.target.value) });
-    fill(byId("form"),
-      sections.map(({ title, keys }) => el("section", {}, el("h3", {}, title), keys.map((key) => this.#field(key)))),
-      el("label", {}, el("span", {}, "Notes ", el("small", {}, "shown in the report, never interpreted")), notes));
-    fill(byId("jumps"), sections.map(({ title, keys }) => button(title, () => this.goTo(keys[0].name, "start"), { class: "quiet" })));
+    fill(
+      byId("form"),
+      sections.map(({ title, keys }) =>
+        el(
+          "section",
+          {},
+          el("h3", {}, title),
+          keys.map((key) => this.#field(key)),
+        ),
+      ),
+      el("label", {}, el("span", {}, "Notes ", el("small", {}, "shown in the report, never interpreted")), notes),
+    );
+    fill(
+      byId("jumps"),
+      sections.map(({ title, keys }) => button(title, () => this.goTo(keys[0].name, "start"), { class: "quiet" })),
+    );
     this.load(this.values);
     this.#filter();
   }
@@ -77,18 +89,34 @@ export class FindingsForm {
     const value = String(this.values[name] ?? "");
     row.classList.toggle("recorded", Boolean(value));
     control.value = value;
-    for (const choice of control.querySelectorAll("button")) choice.setAttribute("aria-pressed", choice.value === value);
+    for (const choice of control.querySelectorAll("button"))
+      choice.setAttribute("aria-pressed", choice.value === value);
   }
 
   #field(key) {
     const id = `key-${key.name}`;
-    const control = this.#control(key, { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-blank hint` });
+    const control = this.#control(key, {
+      id,
+      "aria-labelledby": `${id}-label`,
+      "aria-describedby": `${id}-blank hint`,
+    });
     const hint = (text) => () => say(byId("hint"), text);
-    const row = el("div", { class: "field", onfocusin: hint(key.help), onfocusout: hint(null) },
-      el("div", {},
+    const row = el(
+      "div",
+      { class: "field", onfocusin: hint(key.help), onfocusout: hint(null) },
+      el(
+        "div",
+        {},
         el("label", { id: `${id}-label`, for: id, title: key.help }, sentence(key.label)),
-        el("small", { class: "blank" }, el("span", { id: `${id}-blank` }, key.blank), el("span", { class: "tag warn" }, "next"))),
-      control);
+        el(
+          "small",
+          { class: "blank" },
+          el("span", { id: `${id}-blank` }, key.blank),
+          el("span", { class: "tag warn" }, "next"),
+        ),
+      ),
+      control,
+    );
     this.#fields.set(key.name, { key, row, control });
     return row;
   }
@@ -99,15 +127,22 @@ export class FindingsForm {
       return el("input", { ...attributes, inputmode: "decimal", autocomplete: "off", oninput });
     }
     if (values.join() !== "no,yes") {
-      return select([["", "–"], ...values], "", { ...attributes, onchange: (event) => this.set(name, event.target.value) });
+      return select([["", "–"], ...values], "", {
+        ...attributes,
+        onchange: (event) => this.set(name, event.target.value),
+      });
     }
     const toggle = (value) => this.set(name, this.values[name] === value ? "" : value);
-    return el("div", { ...attributes, class: "pair", role: "group" },
-      values.map((value) => button(sentence(value), () => toggle(value), { value })));
+    return el(
+      "div",
+      { ...attributes, class: "pair", role: "group" },
+      values.map((value) => button(sentence(value), () => toggle(value), { value })),
+    );
   }
 
   #filter() {
     const wanted = byId("find").value.trim().toLowerCase();
-    for (const { key, row } of this.#fields.values()) row.hidden = !`${key.label} ${key.name}`.toLowerCase().includes(wanted);
+    for (const { key, row } of this.#fields.values())
+      row.hidden = !`${key.label} ${key.name}`.toLowerCase().includes(wanted);
   }
 }

@@ -6,6 +6,8 @@ import { call, request } from "../shared/api.js";
 export class CaseImage {
   /** "confirmed" or "dismissed", by the id of a mark. */
   verdicts = new Map();
+  /** Whether each mark lay on the tooth in question when it was last in the evidence. */
+  onTooth = new Map();
   /** The pixel that was clicked in a 2-D image. */
   point = null;
   #sending = null;
@@ -39,7 +41,7 @@ export class CaseImage {
 
   /** The marks that a dentist reviews, in the order of their numbers. */
   get marks() {
-    return this.analysis.findings.filter(({ kind, note }) => kind !== "restoration" && (kind !== "tooth" || note));
+    return this.analysis.findings.filter(({ kind }) => kind !== "restoration" && kind !== "tooth");
   }
 
   /** Run a request that needs the service to hold this image. */

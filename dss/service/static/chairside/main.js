@@ -1,7 +1,7 @@
 // The chairside page: one case, diagnosed again at every change.
 
 import { call, newestOnly, request, takeTokenFromLink, watchHealth } from "../shared/api.js";
-import { byId, download, say, sentence } from "../shared/dom.js";
+import { attempt, byId, download, say, sentence } from "../shared/dom.js";
 import { FindingsForm } from "./form.js";
 import { CaseImage } from "./image.js";
 import { forThePage, reviewInWords, showMarks } from "./marks.js";
@@ -51,7 +51,10 @@ async function update() {
   else if (fault) showFailure(fault);
   else showWaiting(() => attempt(loadExample));
   const confirmed = report?.findings.filter(({ id, used }) => used && image?.verdicts.get(id) === "confirmed") ?? [];
-  const wanted = [...(report?.next_tests ?? []), ...confirmed.map(({ kind }) => kind).filter((name) => !form.values[name])];
+  const wanted = [
+    ...(report?.next_tests ?? []),
+    ...confirmed.map(({ kind }) => kind).filter((name) => !form.values[name]),
+  ];
   form.flag("wanted", (name) => wanted.includes(name));
   form.flag("wrong", (name) => fault.split("\n").some((line) => line.startsWith(`${name} `)));
   byId("show-report").disabled = !report;
@@ -113,7 +116,8 @@ async function openImage(file) {
   byId("drop").hidden = true;
   byId("remove-image").hidden = byId("image-details").hidden = false;
   update();
-  let fault = file.size > vocabulary.upload_bytes && `the file is larger than the limit of ${vocabulary.upload_bytes / 1e6} MB`;
+  let fault =
+    file.size > vocabulary.upload_bytes && `the file is larger than the limit of ${vocabulary.upload_bytes / 1e6} MB`;
   if (!fault) await opened.analyse().catch((error) => (fault = error.message));
   if (opened !== image) return;
   say(byId("image-busy"), null);
@@ -155,7 +159,9 @@ async function openCase(text) {
 }
 
 async function loadExample() {
-  const [text, picture] = await Promise.all([EXAMPLE.symptoms, EXAMPLE.image].map((name) => request(`/examples/${name}`)));
+  const [text, picture] = await Promise.all(
+    [EXAMPLE.symptoms, EXAMPLE.image].map((name) => request(`/examples/${name}`)),
+  );
   await openCase(await text.text());
   await openNewImage(new File([await picture.blob()], "simulated example"), EXAMPLE.spacing);
 }
@@ -173,21 +179,13 @@ async function showReport() {
 
 // The page
 
-async function attempt(job) {
-  say(byId("trouble"), null);
-  try {
-    await job();
-  } catch (error) {
-    say(byId("trouble"), error.message);
-  }
-}
-
 async function loadVocabulary() {
   const before = JSON.stringify(vocabulary?.sections);
   vocabulary = await call("/v1/vocabulary");
   if (JSON.stringify(vocabulary.sections) !== before) form.build(vocabulary.sections);
   const lost = form.dropUnknown();
-  if (lost.length) say(byId("trouble"), `The rules have changed and no longer know ${lost.join(", ")}, which left the chart.`);
+  if (lost.length)
+    say(byId("trouble"), `The rules have changed and no longer know ${lost.join(", ")}, which left the chart.`);
   chart.show(vocabulary.teeth, tooth);
   byId("drop-limit").textContent = `Up to ${vocabulary.upload_bytes / 1e6} MB. The service never stores it.`;
   await update();
@@ -197,7 +195,8 @@ function takeFiles(files) {
   const isCase = (file) => /\.(ya?ml|json|txt)$/i.test(file.name);
   const [cases, images] = [files.filter(isCase), files.filter((file) => !isCase(file))];
   return attempt(async () => {
-    if (cases.length > 1 || images.length > 1) throw new Error("Drop one image at a time. Put the slices of a CBCT in a zip file.");
+    if (cases.length > 1 || images.length > 1)
+      throw new Error("Drop one image at a time. Put the slices of a CBCT in a zip file.");
     if (cases.length && !mayDiscard()) return;
     if (cases.length) await openCase(await cases[0].text());
     if (images.length) await openNewImage(images[0]);
@@ -206,14 +205,14 @@ function takeFiles(files) {
 
 function listen() {
   const clicks = {
-    "example": () => mayDiscard() && loadExample(),
+    example: () => mayDiscard() && loadExample(),
     "new-case": () => mayDiscard() && startCase(),
     "open-case": () => byId("case-file").click(),
     "save-case": saveCase,
-    "drop": () => byId("image-file").click(),
+    drop: () => byId("image-file").click(),
     "remove-image": removeImage,
     "show-report": showReport,
-    "print": () => byId("report-frame").contentWindow.print(),
+    print: () => byId("report-frame").contentWindow.print(),
     "save-report": () => download("report.html", byId("report-frame").srcdoc, "text/html"),
     "close-report": () => byId("report").close(),
   };
@@ -226,11 +225,14 @@ function listen() {
     event.preventDefault();
     openImage(image.file);
   };
-  document.ondragover = document.ondragleave = document.ondrop = (event) => {
-    event.preventDefault();
-    document.body.classList.toggle("dragging", event.type === "dragover");
-    if (event.type === "drop") takeFiles([...event.dataTransfer.files]);
-  };
+  document.ondragover =
+    document.ondragleave =
+    document.ondrop =
+      (event) => {
+        event.preventDefault();
+        document.body.classList.toggle("dragging", event.type === "dragover");
+        if (event.type === "drop") takeFiles([...event.dataTransfer.files]);
+      };
   addEventListener("beforeunload", (event) => isEmpty() || event.preventDefault());
   addEventListener("pagehide", (event) => event.persisted || image?.release());
 }

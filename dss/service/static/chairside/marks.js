@@ -3,7 +3,9 @@
 import { button, byId, el, fill, sentence, words } from "../shared/dom.js";
 
 const percent = (probability) => `${Math.round(probability * 100)}%`;
-const title = (mark) => sentence(words(mark.kind).replace(/\b[a-z]+\d\b/, (code) => code.toUpperCase())) + (mark.tooth ? ` on FDI ${mark.tooth}` : "");
+const title = (mark) =>
+  sentence(words(mark.kind).replace(/\b[a-z]+\d\b/, (code) => code.toUpperCase())) +
+  (mark.tooth ? ` on FDI ${mark.tooth}` : "");
 
 const OPTIONS = {
   "with --at X,Y,Z": "on the image, or under “Point in the tooth”",
@@ -19,39 +21,77 @@ export const forThePage = (text) => Object.entries(OPTIONS).reduce((said, pair) 
 /** `seen` is the latest diagnosis with this image, or else its analysis. */
 export function showMarks(image, seen, { onVerdict, onShow } = {}) {
   if (!image) return fill(byId("marks"));
-  const used = new Set(seen.findings.filter((mark) => mark.used).map((mark) => mark.id));
-  const rows = image.marks.map((mark, place) => {
-    const verdict = image.verdicts.get(mark.id);
-    const choice = (text, value) => mark.kind !== "tooth" &&
-      button(verdict === value ? sentence(value) : text, () => onVerdict(mark, verdict === value ? null : value), {
-        id: `${value}-${mark.id}`, "aria-pressed": verdict === value, "aria-label": `${text} mark ${place + 1}`,
-      });
-    const status = verdict === "dismissed" ? "left out of the evidence" : used.has(mark.id) ? "" : "not on this tooth";
-    const facts = [`probability ${percent(mark.probability)}`, "deep" in mark && `deep ${percent(mark.deep)}`, mark.note];
-    return el("li", { class: ["mark", verdict, mark.simulated && "simulated"].filter(Boolean).join(" ") },
-      el("span", { class: "number" }, place + 1),
-      el("div", {},
-        el("b", {}, title(mark)), " ", status && el("span", { class: "tag" }, status),
-        el("small", {}, sentence(facts.filter(Boolean).join(", ")), ` · ${mark.plugin}`, mark.simulated && ", trained on simulations")),
-      mark.slices && button("Show", () => onShow(mark), { class: "quiet" }),
-      choice("Confirm", "confirmed"),
-      choice("Dismiss", "dismissed"));
-  });
+  for (const { id, used } of seen.findings) image.onTooth.set(id, used);
+  const elsewhere = (mark) => !image.onTooth.get(mark.id);
+  const rows = image.marks
+    .toSorted((one, other) => elsewhere(one) - elsewhere(other))
+    .map((mark) => {
+      const number = image.marks.indexOf(mark) + 1;
+      const verdict = image.verdicts.get(mark.id);
+      const choice = (text, value) =>
+        button(verdict === value ? sentence(value) : text, () => onVerdict(mark, verdict === value ? null : value), {
+          id: `${value}-${mark.id}`,
+          "aria-pressed": verdict === value,
+          "aria-label": `${text} mark ${number}`,
+        });
+      const status = verdict === "dismissed" ? "left out of the evidence" : elsewhere(mark) && "not on this tooth";
+      const facts = [
+        `probability ${percent(mark.probability)}`,
+        "deep" in mark && `deep ${percent(mark.deep)}`,
+        mark.note,
+      ];
+      return el(
+        "li",
+        { class: ["mark", verdict, mark.simulated && "simulated"].filter(Boolean).join(" ") },
+        el("span", { class: "number" }, number),
+        el(
+          "div",
+          {},
+          el("b", {}, title(mark)),
+          " ",
+          status && el("span", { class: "tag" }, status),
+          el(
+            "small",
+            {},
+            sentence(facts.filter(Boolean).join(", ")),
+            ` · ${mark.plugin}`,
+            mark.simulated && ", trained on simulations",
+          ),
+        ),
+        mark.slices && button("Show", () => onShow(mark), { class: "quiet" }),
+        choice("Confirm", "confirmed"),
+        choice("Dismiss", "dismissed"),
+      );
+    });
   const how = forThePage(seen.focus.how).replace(/ (\d\d)\b(?!,\d)/g, " FDI $1"); // the chart may be in another notation
-  const taken = used.size > 0;
+  const taken = seen.findings.some((mark) => mark.used);
   const modality = { unknown: "Not recognised", cbct: "CBCT" }[seen.modality] ?? sentence(seen.modality);
-  fill(byId("marks"),
-    el("p", { id: "focus", class: taken ? null : "message warn" }, el("b", {}, `${modality}: `), taken ? `took ${how}.` : `${how}.`),
-    rows.length ? el("ul", { class: "plain" }, rows) : el("p", { class: "muted" }, "No lesion is marked, which does not rule one out."),
+  fill(
+    byId("marks"),
+    el(
+      "p",
+      { id: "focus", class: taken ? null : "message warn" },
+      el("b", {}, `${modality}: `),
+      taken ? `took ${how}.` : `${how}.`,
+    ),
+    rows.length
+      ? el("ul", { class: "plain" }, rows)
+      : el("p", { class: "muted" }, "No lesion is marked, which does not rule one out."),
+    seen.findings
+      .filter(({ kind, note, used }) => kind === "tooth" && note && used)
+      .map(({ plugin, note }) => el("small", {}, `This tooth, by ${plugin}: ${note}.`)),
     seen.abstentions.map(({ plugin, reason }) => el("small", {}, `No answer from ${plugin}: ${forThePage(reason)}`)),
-    seen.not_assessed?.length > 0 && el("small", {}, `Not assessed: ${seen.not_assessed.join(", ")}.`));
+    seen.not_assessed?.length > 0 && el("small", {}, `Not assessed: ${seen.not_assessed.join(", ")}.`),
+  );
 }
 
 /** The dentist's review in words, for the notes of the report and of the saved case. */
 export function reviewInWords(image) {
-  return (image?.marks ?? []).filter(({ id }) => image.verdicts.has(id)).map((mark) => {
-    const [left, top, right, bottom] = mark.box;
-    const where = `${Math.floor((left + right) / 2)},${Math.floor((top + bottom) / 2)}`;
-    return `${title(mark)} at ${where}, marked by ${mark.plugin}, was ${image.verdicts.get(mark.id)} by the dentist.`;
-  });
+  return (image?.marks ?? [])
+    .filter(({ id }) => image.verdicts.has(id))
+    .map((mark) => {
+      const [left, top, right, bottom] = mark.box;
+      const where = `${Math.floor((left + right) / 2)},${Math.floor((top + bottom) / 2)}`;
+      return `${title(mark)} at ${where}, marked by ${mark.plugin}, was ${image.verdicts.get(mark.id)} by the dentist.`;
+    });
 }

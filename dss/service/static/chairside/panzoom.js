@@ -16,7 +16,10 @@ export class PanZoom {
     this.stage = stage;
     stage.onpointerdown = (event) => this.#press(event);
     stage.onpointermove = (event) => this.#drag(event);
-    stage.onpointerup = stage.onpointercancel = stage.onpointerleave = (event) => this.#pointers.delete(event.pointerId);
+    stage.onpointerup =
+      stage.onpointercancel =
+      stage.onpointerleave =
+        (event) => this.#pointers.delete(event.pointerId);
     stage.onclick = (event) => this.#travel < TAP_PIXELS && onTap(this.#point(event), event.target);
     stage.onkeydown = (event) => this.#key(event);
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
@@ -46,13 +49,21 @@ export class PanZoom {
 
   /** The size of a screen pixel in the picture. */
   get #pixel() {
-    return Math.max(this.#size[0] / (this.stage.clientWidth || 1), this.#size[1] / (this.stage.clientHeight || 1)) / this.#zoom;
+    return (
+      Math.max(this.#size[0] / (this.stage.clientWidth || 1), this.#size[1] / (this.stage.clientHeight || 1)) /
+      this.#zoom
+    );
   }
 
   #apply() {
     const view = this.#size.map((side) => side / this.#zoom);
-    this.#centre = this.#centre.map((value, axis) => Math.min(this.#size[axis] - view[axis] / 2, Math.max(view[axis] / 2, value)));
-    this.stage.setAttribute("viewBox", [...this.#centre.map((value, axis) => value - view[axis] / 2), ...view].join(" "));
+    this.#centre = this.#centre.map((value, axis) =>
+      Math.min(this.#size[axis] - view[axis] / 2, Math.max(view[axis] / 2, value)),
+    );
+    this.stage.setAttribute(
+      "viewBox",
+      [...this.#centre.map((value, axis) => value - view[axis] / 2), ...view].join(" "),
+    );
     this.stage.style.setProperty("--pixel", this.#pixel);
     this.stage.classList.toggle("zoomed", this.#zoom > 1);
   }

@@ -25,7 +25,11 @@ export class Viewer {
     byId("viewer").hidden = true;
     for (const id of ["pixels", "mask"]) setPicture(byId(id), null);
     if (!image) return;
-    const { size: [width, height, depth], offset, volume } = image.analysis;
+    const {
+      size: [width, height, depth],
+      offset,
+      volume,
+    } = image.analysis;
     for (const id of ["pixels", "mask"]) {
       byId(id).setAttribute("width", width);
       byId(id).setAttribute("height", height);
@@ -43,7 +47,9 @@ export class Viewer {
   /** Show the middle slice of a mark, or else of the volume. */
   goTo(mark) {
     const { size, offset } = this.#image.analysis;
-    byId("slice").value = Math.floor(mark?.slices ? (mark.slices[0] + mark.slices[1]) / 2 - offset[2] : (size[2] - 1) / 2);
+    byId("slice").value = Math.floor(
+      mark?.slices ? (mark.slices[0] + mark.slices[1]) / 2 - offset[2] : (size[2] - 1) / 2,
+    );
     this.#load();
   }
 
@@ -51,20 +57,31 @@ export class Viewer {
   draw(takenBox = this.#takenBox) {
     this.#takenBox = takenBox;
     const { analysis, marks, verdicts, point } = this.#image;
-    const here = ({ id, slices }) => verdicts.get(id) !== "dismissed" && (!slices || (slices[0] <= this.#z && this.#z <= slices[1]));
+    const here = ({ id, slices }) =>
+      verdicts.get(id) !== "dismissed" && (!slices || (slices[0] <= this.#z && this.#z <= slices[1]));
     const lesion = (mark) => mark.kind !== "tooth" && here(mark);
-    fill(byId("shapes"),
+    fill(
+      byId("shapes"),
       analysis.findings.filter(({ id }) => analysis.teeth.includes(id)).map((tooth) => this.#tooth(tooth)),
       analysis.findings.filter(lesion).map((mark) => {
         const [left, top, right, bottom] = mark.box;
         const number = marks.indexOf(mark) + 1;
         // Labels of the two sorts go on opposite sides, so that two plugins' labels on one lesion stay apart.
         const place = mark.simulated ? { y: bottom, dy: "1.1em" } : { y: top, dy: "-.4em" };
-        const classes = [mark.kind === "restoration" && mark.kind, mark.simulated && "simulated", verdicts.get(mark.id)];
-        return svg("g", { class: ["lesion", ...classes].filter(Boolean).join(" "), "pointer-events": "none" },
-          outline(mark), number > 0 && svg("text", { x: (left + right) / 2, ...place }, number));
+        const classes = [
+          mark.kind === "restoration" && mark.kind,
+          mark.simulated && "simulated",
+          verdicts.get(mark.id),
+        ];
+        return svg(
+          "g",
+          { class: ["lesion", ...classes].filter(Boolean).join(" "), "pointer-events": "none" },
+          outline(mark),
+          number > 0 && svg("text", { x: (left + right) / 2, ...place }, number),
+        );
       }),
-      point && svg("circle", { cx: point[0], cy: point[1], r: 3 }));
+      point && svg("circle", { cx: point[0], cy: point[1], r: 3 }),
+    );
   }
 
   #tooth(tooth) {
@@ -77,8 +94,21 @@ export class Viewer {
     };
     const taken = String(tooth.box) === String(this.#takenBox);
     const name = { "aria-label": `Take ${tooth.tooth ? `FDI ${tooth.tooth}` : "this tooth"}`, "data-fdi": tooth.tooth };
-    return svg("g", { id: `shape-${tooth.id}`, class: `tooth${taken ? " taken" : ""}`, role: "button", tabindex: 0, onkeydown, ...name },
-      outline(tooth), tooth.tooth && svg("text", { x: middle[0], y: middle[1] }, this.numberOf(tooth.tooth)));
+    const shape = svg(
+      "g",
+      {
+        id: `shape-${tooth.id}`,
+        class: `tooth${taken ? " taken" : ""}`,
+        role: "button",
+        tabindex: 0,
+        onkeydown,
+        ...name,
+      },
+      outline(tooth),
+      tooth.tooth && svg("text", { x: middle[0], y: middle[1] }, this.numberOf(tooth.tooth)),
+    );
+    shape.style.setProperty("--room", `${(right - left) * 0.65}px`); // keeps the numbers of narrow teeth apart
+    return shape;
   }
 
   get #z() {
@@ -96,7 +126,8 @@ export class Viewer {
   }
 
   #fetch = newestOnly((image, slice) =>
-    Promise.all([image.picture("slices", slice), image.analysis.masks ? image.picture("masks", slice) : null]));
+    Promise.all([image.picture("slices", slice), image.analysis.masks ? image.picture("masks", slice) : null]),
+  );
 
   async #load() {
     const image = this.#image;
@@ -129,7 +160,15 @@ export class Viewer {
 }
 
 function outline({ outline, box: [left, top, right, bottom] }) {
-  const points = outline.length > 1 ? outline : [[left, top], [right, top], [right, bottom], [left, bottom]];
+  const points =
+    outline.length > 1
+      ? outline
+      : [
+          [left, top],
+          [right, top],
+          [right, bottom],
+          [left, bottom],
+        ];
   return svg("polygon", { points: points.join(" ") });
 }
 

@@ -30,34 +30,55 @@ export class CurvesView {
   }
 
   show(view) {
-    const options = this.draft.base.numbers.map(({ block, label }, place) => [place, `${sentence(label)} (${words(block)})`]);
+    const options = this.draft.base.numbers.map(({ block, label }, place) => [
+      place,
+      `${sentence(label)} (${words(block)})`,
+    ]);
     if (!this.#number) this.#chosen = 0;
     if (!this.#number) return fill(view, el("p", {}, "These rules have no curves."));
     const onchange = ({ target }) => {
       this.#chosen = Number(target.value);
       this.#redraw();
     };
-    fill(view,
-      el("div", { class: "row" }, el("h2", {}, "Curves"), select(options, this.#chosen, { id: "number", "aria-label": "Number", onchange })),
+    fill(
+      view,
+      el(
+        "div",
+        { class: "row" },
+        el("h2", {}, "Curves"),
+        select(options, this.#chosen, { id: "number", "aria-label": "Number", onchange }),
+      ),
       el("p", { class: "muted" }, "A curve says how far a number counts as a word: 0 is not at all, and 1 is fully."),
-      el("div", { class: "scroll curves" },
+      el(
+        "div",
+        { class: "scroll curves" },
         el("div", { id: "terms", class: "stack" }),
-        el("figure", { id: "plot", class: "stack" },
+        el(
+          "figure",
+          { id: "plot", class: "stack" },
           el("div", { id: "drawing" }),
-          el("p", { id: "plot-error", class: "message bad", role: "alert", hidden: true }))));
+          el("p", { id: "plot-error", class: "message bad", role: "alert", hidden: true }),
+        ),
+      ),
+    );
     return this.#redraw();
   }
 
   /** The plot covers the number's range or, where the curves use little of that, the part that they use. */
   #fitSpan() {
     const [low, high] = this.#number.range;
-    const used = Math.max(...this.#places.flatMap((place) => [this.draft.saved(place), this.draft.now(place)].flatMap(numbersIn)));
+    const used = Math.max(
+      ...this.#places.flatMap((place) => [this.draft.saved(place), this.draft.now(place)].flatMap(numbersIn)),
+    );
     this.#span = [low, used > low ? Math.min(high, low + 2 * (used - low)) : high];
   }
 
   #redraw() {
     this.#fitSpan();
-    fill(byId("terms"), this.#places.map((place, colour) => this.#term(place, colour % COLOURS)));
+    fill(
+      byId("terms"),
+      this.#places.map((place, colour) => this.#term(place, colour % COLOURS)),
+    );
     this.#plot();
   }
 
@@ -80,25 +101,43 @@ export class CurvesView {
       };
       const [min, max] = this.#span;
       const common = { value: numbers[index], "aria-label": `${place.term}: ${name}`, oninput };
-      const slider = el("input", { type: "range", min, max, step: 10 ** Math.floor(Math.log10((max - min) / 30)), tabindex: -1, ...common });
+      const slider = el("input", {
+        type: "range",
+        min,
+        max,
+        step: 10 ** Math.floor(Math.log10((max - min) / 30)),
+        tabindex: -1,
+        ...common,
+      });
       const field = el("input", { id: `${place.term}-${index}`, type: "number", step: "any", ...common });
       return el("label", {}, name, slider, field);
     };
     const shapes = [...new Set([...this.draft.base.shapes, shape])].map((form) => [form, form.replaceAll("{}", "…")]);
     const onchange = ({ target }) => replace(this.#reshaped(target.value, shape, numbers));
-    const card = el("div", { class: `curve colour-${colour}${changed() ? " changed" : ""}` },
-      el("div", { class: "row" },
+    const card = el(
+      "div",
+      { class: `curve colour-${colour}${changed() ? " changed" : ""}` },
+      el(
+        "div",
+        { class: "row" },
         el("b", { class: "grow" }, sentence(words(place.term))),
         select(shapes, shape, { id: `${place.term}-shape`, "aria-label": `${place.term}: shape`, onchange }),
-        undo),
-      shape.split("{}").slice(0, -1).map((name, index) => parameter(name.trim(), index)));
+        undo,
+      ),
+      shape
+        .split("{}")
+        .slice(0, -1)
+        .map((name, index) => parameter(name.trim(), index)),
+    );
     return card;
   }
 
   /** A curve of another shape, over the same stretch. */
   #reshaped(shape, oldShape, numbers) {
     const isBell = (form) => form.startsWith("bell");
-    const [low, high] = isBell(oldShape) ? [numbers[1] - 2 * numbers[0], numbers[1] + 2 * numbers[0]] : [numbers[0], numbers.at(-1)];
+    const [low, high] = isBell(oldShape)
+      ? [numbers[1] - 2 * numbers[0], numbers[1] + 2 * numbers[0]]
+      : [numbers[0], numbers.at(-1)];
     const size = shape.split("{}").length - 1;
     const spread = Array.from({ length: size }, (_, index) => low + ((high - low) * index) / (size - 1));
     return written(shape, (isBell(shape) ? [(high - low) / 4, (low + high) / 2] : spread).map(rounded));
@@ -110,8 +149,16 @@ export class CurvesView {
     const [places, span, drawing, fault] = [this.#places, this.#span, byId("drawing"), byId("plot-error")];
     try {
       const { curves } = await this.#heights([...places.map(this.draft.now), ...places.map(this.draft.saved)], span);
-      fill(drawing, plot(places.map(({ term }) => term), curves, span, this.#number.label),
-        el("small", {}, "A dashed line is the curve now in force."));
+      fill(
+        drawing,
+        plot(
+          places.map(({ term }) => term),
+          curves,
+          span,
+          this.#number.label,
+        ),
+        el("small", {}, "A dashed line is the curve now in force."),
+      );
       say(fault, null);
     } catch (error) {
       say(fault, sentence(error.message));
@@ -123,16 +170,19 @@ export class CurvesView {
 function plot(terms, curves, [low, high], label) {
   const x = (share) => (share * WIDTH).toFixed(1);
   const y = (height) => ((1 - height) * HEIGHT).toFixed(1);
-  const line = (heights, index) => svg("polyline", {
-    class: `colour-${(index % terms.length) % COLOURS}${index < terms.length ? "" : " before"}`,
-    points: heights.map((height, place) => `${x(place / (heights.length - 1))},${y(height)}`).join(" "),
-  });
+  const line = (heights, index) =>
+    svg("polyline", {
+      class: `colour-${(index % terms.length) % COLOURS}${index < terms.length ? "" : " before"}`,
+      points: heights.map((height, place) => `${x(place / (heights.length - 1))},${y(height)}`).join(" "),
+    });
   const name = (term, index) => {
     const [heights, top] = [curves[index], Math.max(...curves[index])];
     const middle = (heights.indexOf(top) + heights.lastIndexOf(top)) / 2 / (heights.length - 1);
     return svg("text", { class: `name colour-${index % COLOURS}`, x: x(middle), y: -10 }, words(term));
   };
-  return svg("svg", { viewBox: `-36 -28 ${WIDTH + 72} ${HEIGHT + 72}`, role: "img", "aria-label": `The curves of ${label}` },
+  return svg(
+    "svg",
+    { viewBox: `-36 -28 ${WIDTH + 72} ${HEIGHT + 72}`, role: "img", "aria-label": `The curves of ${label}` },
     [0, 0.5, 1].map((level) => [
       svg("line", { x2: WIDTH, y1: y(level), y2: y(level) }),
       svg("text", { x: -18, y: y(level), dy: 4 }, level),
@@ -143,5 +193,6 @@ function plot(terms, curves, [low, high], label) {
     ]),
     svg("text", { x: WIDTH / 2, y: HEIGHT + 38 }, sentence(label)),
     curves.map(line),
-    terms.map(name));
+    terms.map(name),
+  );
 }

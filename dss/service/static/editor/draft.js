@@ -1,7 +1,8 @@
 // The changes that are not yet saved, laid over the rules in force. They outlast a reload of the page.
 // Each change remembers what it replaces, so that another person's save can be told from one's own.
 
-const canonical = (value) => JSON.stringify(value && typeof value === "object" ? Object.entries(value).sort() : value ?? null);
+const canonical = (value) =>
+  JSON.stringify(value && typeof value === "object" ? Object.entries(value).sort() : (value ?? null));
 export const same = (one, other) => canonical(one) === canonical(other);
 
 export class Draft {
@@ -30,7 +31,8 @@ export class Draft {
     this.#saved = new Map([
       ...base.blocks.flatMap(({ name, rules }) => rules.map(([rule, cells]) => [keyOf({ block: name, rule }), cells])),
       ...base.numbers.flatMap(({ block, name, terms }) =>
-        Object.entries(terms).map(([term, curve]) => [keyOf({ block, variable: name, term }), curve])),
+        Object.entries(terms).map(([term, curve]) => [keyOf({ block, variable: name, term }), curve]),
+      ),
     ]);
     for (const [key, edit] of [...this.#edits]) {
       const taken = edit.before === null && /^\d+$/.test(edit.rule) && this.#saved.has(key);

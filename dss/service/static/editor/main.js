@@ -1,7 +1,7 @@
 // The rule editor. The address says what is on show: #block=pulpitis&rule=72, #view=curves or #view=history.
 
 import { call, takeTokenFromLink, watchHealth } from "../shared/api.js";
-import { byId, count, el, fill, say, sentence, words } from "../shared/dom.js";
+import { attempt, byId, count, el, fill, say, sentence, words } from "../shared/dom.js";
 import { CurvesView } from "./curves.js";
 import { Draft } from "./draft.js";
 import { HistoryView } from "./history.js";
@@ -12,15 +12,6 @@ const draft = new Draft(showPending);
 const review = new Review(draft, reload, announce);
 let view = null;
 let address = "";
-
-async function attempt(job) {
-  say(byId("trouble"), null);
-  try {
-    await job();
-  } catch (error) {
-    say(byId("trouble"), error.message);
-  }
-}
 
 async function reload() {
   const before = draft.base;
@@ -60,29 +51,46 @@ function showPending() {
   const { rules, curves } = draft.body;
   const link = (target, title, size, edits) => {
     const query = String(new URLSearchParams(target));
-    return el("a", { id: query, href: `#${query}`, "aria-current": query === address ? "page" : null },
-      el("span", { class: "grow" }, title), edits > 0 && el("span", { class: "tag warn" }, edits), el("small", {}, size));
+    return el(
+      "a",
+      { id: query, href: `#${query}`, "aria-current": query === address ? "page" : null },
+      el("span", { class: "grow" }, title),
+      edits > 0 && el("span", { class: "tag warn" }, edits),
+      el("small", {}, size),
+    );
   };
   const blockLink = ({ name, rules: saved }) =>
     link({ block: name }, sentence(words(name)), saved.length, rules.filter((edit) => edit.block === name).length);
-  fill(byId("sections"),
-    el("h3", {}, "Diagnosis"), blocksInOrder().filter((block) => !block.says).map(blockLink),
-    el("h3", {}, "Advice"), blocksInOrder().filter((block) => block.says).map(blockLink),
-    el("h3", {}, "More"), link({ view: "curves" }, "Curves", "", curves.length), link({ view: "history" }, "History", "", 0));
+  fill(
+    byId("sections"),
+    el("h3", {}, "Diagnosis"),
+    blocksInOrder()
+      .filter((block) => !block.says)
+      .map(blockLink),
+    el("h3", {}, "Advice"),
+    blocksInOrder()
+      .filter((block) => block.says)
+      .map(blockLink),
+    el("h3", {}, "More"),
+    link({ view: "curves" }, "Curves", "", curves.length),
+    link({ view: "history" }, "History", "", 0),
+  );
 }
 
 byId("review").onclick = () => review.open();
-byId("discard").onclick = () => attempt(async () => {
-  if (!confirm(`Discard ${count(draft.size, "unsaved change")}?`)) return;
-  draft.clear();
-  await view.show(byId("view"));
-});
-byId("unlock").onclick = () => attempt(async () => {
-  const before = sessionStorage.token;
-  await unlock();
-  await reload();
-  if (!draft.base.may_edit && sessionStorage.token !== before) throw new Error("That is not the edit token.");
-});
+byId("discard").onclick = () =>
+  attempt(async () => {
+    if (!confirm(`Discard ${count(draft.size, "unsaved change")}?`)) return;
+    draft.clear();
+    await view.show(byId("view"));
+  });
+byId("unlock").onclick = () =>
+  attempt(async () => {
+    const before = sessionStorage.token;
+    await unlock();
+    await reload();
+    if (!draft.base.may_edit && sessionStorage.token !== before) throw new Error("That is not the edit token.");
+  });
 byId("reviewing").onclose = () => attempt(() => view.show(byId("view")));
 addEventListener("hashchange", () => attempt(takeTokenFromLink() ? reload : route));
 addEventListener("beforeunload", (event) => draft.size === 0 || event.preventDefault());

@@ -43,18 +43,29 @@ export class Review {
 
   async #check() {
     this.#allow(false);
-    fill(byId("verdict"), el("p", { class: "message" }, "Checking the rules, running the cases and comparing patients…"));
+    fill(
+      byId("verdict"),
+      el("p", { class: "message" }, "Checking the rules, running the cases and comparing patients…"),
+    );
     try {
       const review = await this.#ask();
-      if (!review) return fill(byId("verdict"), this.draft.clashes.map((edit) => this.#clash(edit)));
+      if (!review)
+        return fill(
+          byId("verdict"),
+          this.draft.clashes.map((edit) => this.#clash(edit)),
+        );
       this.#reviewed = review.rules;
       const { problems: found, failed, diff } = review;
       const sound = !found.some(({ severity }) => severity === "error");
-      const obstacle = !sound ? "These rules cannot be saved until the errors are mended." : this.draft.base.shipped && SHIPPED;
-      fill(byId("verdict"),
+      const obstacle = !sound
+        ? "These rules cannot be saved until the errors are mended."
+        : this.draft.base.shipped && SHIPPED;
+      fill(
+        byId("verdict"),
         obstacle && el("p", { class: "message bad" }, el("b", {}, obstacle)),
         problems(found),
-        diff && [failures(failed, !obstacle), changes(diff), patients(diff)]);
+        diff && [failures(failed, !obstacle), changes(diff), patients(diff)],
+      );
       this.#allow(!obstacle);
     } catch (error) {
       fill(byId("verdict"), el("p", { class: "message bad" }, sentence(error.message)));
@@ -66,19 +77,29 @@ export class Review {
   }
 
   #clash(edit) {
-    const shown = (value) => (value === null ? "removed" : typeof value === "string" ? value : Object.values(value).join(" | "));
-    const choice = (text, keepMine) => button(text, () => {
-      this.draft.settle(edit, keepMine);
-      this.#check();
-    });
-    return section(`Someone else has changed ${edit.block} / ${words(edit.rule ?? `${edit.variable}, ${edit.term}`)}`,
+    const shown = (value) =>
+      value === null ? "removed" : typeof value === "string" ? value : Object.values(value).join(" | ");
+    const choice = (text, keepMine) =>
+      button(text, () => {
+        this.draft.settle(edit, keepMine);
+        this.#check();
+      });
+    return section(
+      `Someone else has changed ${edit.block} / ${words(edit.rule ?? `${edit.variable}, ${edit.term}`)}`,
       el("p", { class: "message warn" }, `Theirs: ${shown(this.draft.saved(edit))}\nYours: ${shown(edit.after)}`),
-      el("div", { class: "row" }, choice("Keep theirs", false), choice("Use mine", true)));
+      el("div", { class: "row" }, choice("Keep theirs", false), choice("Use mine", true)),
+    );
   }
 
   async #save() {
     const [who, why] = [(sessionStorage.who = byId("who").value), byId("why").value];
-    const body = { ...this.#body, who, why, expected: this.#reviewed, accept_failures: Boolean(byId("accept")?.checked) };
+    const body = {
+      ...this.#body,
+      who,
+      why,
+      expected: this.#reviewed,
+      accept_failures: Boolean(byId("accept")?.checked),
+    };
     byId("save").disabled = true;
     try {
       if (!this.draft.base.may_edit) await unlock();
@@ -88,7 +109,12 @@ export class Review {
       await this.onSaved(version);
     } catch (error) {
       const overtaken = error.status === 409;
-      say(byId("save-error"), overtaken ? "Someone else saved just now. Your changes are kept, and are shown here against the new rules." : sentence(error.message));
+      say(
+        byId("save-error"),
+        overtaken
+          ? "Someone else saved just now. Your changes are kept, and are shown here against the new rules."
+          : sentence(error.message),
+      );
       if (overtaken) await this.#check();
       else byId("save").disabled = false;
     }
@@ -96,39 +122,92 @@ export class Review {
 }
 
 export const unlock = () =>
-  askForToken("Unlock saving", "Changing the rules needs the edit token. It is in the link that dss serve printed, or in DSS_EDIT_TOKEN.", true);
+  askForToken(
+    "Unlock saving",
+    "Changing the rules needs the edit token. It is in the link that dss serve printed, or in DSS_EDIT_TOKEN.",
+    true,
+  );
 
 function patients(diff) {
-  const share = (number) => `${((100 * number) / diff.patients).toLocaleString("en", { maximumSignificantDigits: 2 })}%`;
+  const share = (number) =>
+    `${((100 * number) / diff.patients).toLocaleString("en", { maximumSignificantDigits: 2 })}%`;
   const sample = count(diff.patients, "simulated patient");
   const headline = diff.affected
     ? `${diff.affected.toLocaleString("en")} of ${sample} (${share(diff.affected)}) would be told something else.`
     : `None of ${sample} would be told anything else.`;
-  return section("Patients",
+  return section(
+    "Patients",
     el("p", { id: "affected", class: `message ${diff.affected ? "warn" : "good"}` }, el("b", {}, headline)),
-    el("div", {}, diff.shifts.map((shift, place) => el("details", { class: "shift", open: place === 0 },
-      el("summary", {}, el("b", {}, share(shift.count)), ` ${sentence(words(shift.subject))}: `, told(shift)),
-      el("ul", {}, shift.examples.map((example) => el("li", {}, sentence(example))))))));
+    el(
+      "div",
+      {},
+      diff.shifts.map((shift, place) =>
+        el(
+          "details",
+          { class: "shift", open: place === 0 },
+          el("summary", {}, el("b", {}, share(shift.count)), ` ${sentence(words(shift.subject))}: `, told(shift)),
+          el(
+            "ul",
+            {},
+            shift.examples.map((example) => el("li", {}, sentence(example))),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 const told = ({ old, new: now }) =>
-  old && now ? [`${words(old)} → `, el("b", {}, words(now))] : [el("b", {}, now ? "now told" : "no longer told"), ` “${now || old}”`];
+  old && now
+    ? [`${words(old)} → `, el("b", {}, words(now))]
+    : [el("b", {}, now ? "now told" : "no longer told"), ` “${now || old}”`];
 
 function problems(found) {
   const line = ({ severity, file, rule, message, suggestion }) => {
     const href = `#${new URLSearchParams({ block: file.replace(/\.\w+$/, ""), rule })}`;
-    const link = rule ? el("a", { href, onclick: () => byId("reviewing").close() }, `${file}, rule ${words(rule)}`) : file;
-    return el("p", { class: `message ${severity === "error" ? "bad" : "warn"}` },
-      el("b", {}, `${sentence(severity)}: `), message, suggestion && `\n${sentence(suggestion)}`, "\n", el("small", {}, link));
+    const link = rule
+      ? el("a", { href, onclick: () => byId("reviewing").close() }, `${file}, rule ${words(rule)}`)
+      : file;
+    return el(
+      "p",
+      { class: `message ${severity === "error" ? "bad" : "warn"}` },
+      el("b", {}, `${sentence(severity)}: `),
+      message,
+      suggestion && `\n${sentence(suggestion)}`,
+      "\n",
+      el("small", {}, link),
+    );
   };
   return section("Problems", found.length ? found.map(line) : el("p", {}, "The checks found none."));
 }
 
-const failures = (failed, mayAccept) => section("Test cases", failed.length === 0 ? el("p", {}, "None fails.") : [
-  failed.map(({ name, failures }) => el("p", { class: "message bad" }, el("b", {}, sentence(words(name))), `\n${failures.join("\n")}`)),
-  mayAccept && el("label", {}, el("input", { id: "accept", type: "checkbox", required: true }), ` Save in spite of ${count(failed.length, "failed case")}`),
-]);
+const failures = (failed, mayAccept) =>
+  section(
+    "Test cases",
+    failed.length === 0
+      ? el("p", {}, "None fails.")
+      : [
+          failed.map(({ name, failures }) =>
+            el("p", { class: "message bad" }, el("b", {}, sentence(words(name))), `\n${failures.join("\n")}`),
+          ),
+          mayAccept &&
+            el(
+              "label",
+              {},
+              el("input", { id: "accept", type: "checkbox", required: true }),
+              ` Save in spite of ${count(failed.length, "failed case")}`,
+            ),
+        ],
+  );
 
-const changes = (diff) => el("details", { open: diff.changes.length <= 3 },
-  el("summary", {}, `${count(diff.changes.length, "change")} to the files`),
-  el("ul", {}, diff.changes.map(({ file, text }) => el("li", {}, el("small", {}, `${file} `), text))));
+const changes = (diff) =>
+  el(
+    "details",
+    { open: diff.changes.length <= 3 },
+    el("summary", {}, `${count(diff.changes.length, "change")} to the files`),
+    el(
+      "ul",
+      {},
+      diff.changes.map(({ file, text }) => el("li", {}, el("small", {}, `${file} `), text)),
+    ),
+  );

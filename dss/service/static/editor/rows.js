@@ -6,7 +6,8 @@ const PARTS = { if: "If", then: "Then", say: "Say", source: "Source", ask: "Ask 
 
 /** A new rule's cells. */
 export function blankRule({ columns, says }) {
-  if (columns.length) return Object.fromEntries(columns.map(({ name, choices, output }) => [name, output ? choices[0] : "any"]));
+  if (columns.length)
+    return Object.fromEntries(columns.map(({ name, choices, output }) => [name, output ? choices[0] : "any"]));
   return says ? { if: "", say: "", source: "" } : { if: "", then: "" };
 }
 
@@ -29,11 +30,28 @@ export function ruleRow(block, rule, draft, view) {
       target.classList.toggle("any", target.value === "any");
     },
   });
-  const tableCells = () => block.columns.map(({ name, label, choices, output }) =>
-    el("td", { class: output && "output" }, select([...new Set([...choices, cells[name]])], cells[name], control(name, label))));
-  const sentenceCell = () => el("td", { colspan: block.columns.length || 1 }, el("div", { class: "parts" },
-    Object.entries(PARTS).filter(([part]) => part in cells).map(([part, label]) =>
-      el("label", {}, el("span", {}, label), el("textarea", { rows: 1, ...control(part, label) }, cells[part])))));
+  const tableCells = () =>
+    block.columns.map(({ name, label, choices, output }) =>
+      el(
+        "td",
+        { class: output && "output" },
+        select([...new Set([...choices, cells[name]])], cells[name], control(name, label)),
+      ),
+    );
+  const sentenceCell = () =>
+    el(
+      "td",
+      { colspan: block.columns.length || 1 },
+      el(
+        "div",
+        { class: "parts" },
+        Object.entries(PARTS)
+          .filter(([part]) => part in cells)
+          .map(([part, label]) =>
+            el("label", {}, el("span", {}, label), el("textarea", { rows: 1, ...control(part, label) }, cells[part])),
+          ),
+      ),
+    );
   const tick = ({ target }) => {
     view.ticked[target.checked ? "add" : "delete"](rule);
     view.showTicked();
@@ -43,10 +61,21 @@ export function ruleRow(block, rule, draft, view) {
     view.redraw();
   };
   const classes = ["if" in cells && "sentence", !saved && "added", !now && "removed", rule === view.linked && "linked"];
-  return el("tr", { id: `rule-${rule}`, class: classes.filter(Boolean).join(" ") },
-    el("td", { class: "tick" },
-      el("input", { type: "checkbox", checked: view.ticked.has(rule), "aria-label": `Select rule ${rule}`, onchange: tick })),
+  return el(
+    "tr",
+    { id: `rule-${rule}`, class: classes.filter(Boolean).join(" ") },
+    el(
+      "td",
+      { class: "tick" },
+      el("input", {
+        type: "checkbox",
+        checked: view.ticked.has(rule),
+        "aria-label": `Select rule ${rule}`,
+        onchange: tick,
+      }),
+    ),
     el("th", { scope: "row" }, sentence(words(rule)), cells.weight && el("small", {}, ` × ${cells.weight}`)),
     "if" in cells ? sentenceCell() : tableCells(),
-    el("td", { class: "end" }, button(now ? "Remove" : "Keep", removeOrKeep, { id: id("remove"), class: "quiet" })));
+    el("td", { class: "end" }, button(now ? "Remove" : "Keep", removeOrKeep, { id: id("remove"), class: "quiet" })),
+  );
 }

@@ -25,22 +25,33 @@ export class RulesView {
 
   show(view) {
     const { columns, says } = this.#block;
-    const search = el("input", { id: "search", type: "search", value: this.#text, placeholder: "Rule or word", "aria-label": "Find rules" });
+    const search = el("input", {
+      id: "search",
+      type: "search",
+      value: this.#text,
+      placeholder: "Rule or word",
+      "aria-label": "Find rules",
+    });
     const changedOnly = el("input", { id: "changed-only", type: "checkbox", checked: this.#changedOnly });
     search.oninput = changedOnly.onchange = () => {
       [this.#text, this.#changedOnly] = [search.value, changedOnly.checked];
       this.#filter();
     };
-    fill(view,
-      el("div", { class: "row" },
+    fill(
+      view,
+      el(
+        "div",
+        { class: "row" },
         el("h2", {}, sentence(words(this.name))),
         el("label", {}, changedOnly, " Changed only"),
         search,
-        button(says ? "Add one" : "Add a rule", () => this.#add(), { id: "add" })),
+        button(says ? "Add one" : "Add a rule", () => this.#add(), { id: "add" }),
+      ),
       el("div", { id: "rows", class: "scroll" }, el("table", {}, this.#head(columns), el("tbody", { id: "rules" }))),
       el("div", { id: "bulk", class: "row", hidden: true }),
       el("div", { id: "pager", class: "row" }),
-      columns.length === 0 && this.#wordList());
+      columns.length === 0 && this.#wordList(),
+    );
     this.#matching = this.#matches();
     if (this.#matching.includes(this.linked)) this.#page = Math.floor(this.#matching.indexOf(this.linked) / PAGE);
     this.redraw();
@@ -54,14 +65,25 @@ export class RulesView {
     const total = this.#matching.length;
     this.#page = Math.max(0, Math.min(this.#page, Math.ceil(total / PAGE) - 1));
     const [first, last] = [this.#page * PAGE, Math.min(total, (this.#page + 1) * PAGE)];
-    fill(byId("rules"), this.#matching.slice(first, last).map((rule) => ruleRow(this.#block, rule, this.draft, this)));
-    const turn = (text, step, disabled) => total > PAGE && button(text, () => this.#turnTo(this.#page + step), { id: text, disabled });
+    fill(
+      byId("rules"),
+      this.#matching.slice(first, last).map((rule) => ruleRow(this.#block, rule, this.draft, this)),
+    );
+    const turn = (text, step, disabled) =>
+      total > PAGE && button(text, () => this.#turnTo(this.#page + step), { id: text, disabled });
     const shown = total > PAGE ? `${first + 1} to ${last} of ` : "";
-    fill(byId("pager"),
-      el("span", { id: "count", class: "muted grow", role: "status" },
-        shown, count(total, "rule"), total < existing.size && `, filtered from ${existing.size}`),
+    fill(
+      byId("pager"),
+      el(
+        "span",
+        { id: "count", class: "muted grow", role: "status" },
+        shown,
+        count(total, "rule"),
+        total < existing.size && `, filtered from ${existing.size}`,
+      ),
       turn("Previous", -1, first === 0),
-      turn("Next", 1, last === total));
+      turn("Next", 1, last === total),
+    );
     this.showTicked();
   }
 
@@ -71,19 +93,31 @@ export class RulesView {
     const size = this.ticked.size;
     byId("tick-all").checked = size > 0 && size === this.#matching.length;
     byId("bulk").hidden = size === 0;
-    const settings = columns.map(({ name, label, choices }) => el("optgroup", { label: sentence(label) },
-      choices.map((choice) => el("option", { value: `${name}=${choice}` }, `${sentence(label)}: ${words(choice)}`))));
-    const setting = el("select", { id: "bulk-setting", "aria-label": "What to set" }, el("option", { value: "" }, "Set…"), settings);
+    const settings = columns.map(({ name, label, choices }) =>
+      el(
+        "optgroup",
+        { label: sentence(label) },
+        choices.map((choice) => el("option", { value: `${name}=${choice}` }, `${sentence(label)}: ${words(choice)}`)),
+      ),
+    );
+    const setting = el(
+      "select",
+      { id: "bulk-setting", "aria-label": "What to set" },
+      el("option", { value: "" }, "Set…"),
+      settings,
+    );
     const apply = () => {
       const [name, value] = setting.value.split("=");
       if (name) this.#changeTicked((cells) => (cells && name in cells ? { ...cells, [name]: value } : cells));
     };
-    fill(byId("bulk"),
+    fill(
+      byId("bulk"),
       el("b", {}, `${count(size, "rule")} selected`),
       columns.length > 0 && [setting, button("Apply to all", apply, { id: "bulk-apply", class: "primary" })],
       el("span", { class: "grow" }),
       button("Undo their changes", () => this.#changeTicked((cells, saved) => saved), { id: "bulk-undo" }),
-      button("Remove them", () => this.#changeTicked(() => null), { id: "bulk-remove" }));
+      button("Remove them", () => this.#changeTicked(() => null), { id: "bulk-remove" }),
+    );
   }
 
   #changeTicked(change) {
@@ -103,18 +137,44 @@ export class RulesView {
         target.classList.toggle("active", Boolean(target.value));
         this.#filter();
       };
-      const attributes = { id: `filter-${name}`, class: this.#filters[name] && "active", "aria-label": `Filter by ${label}`, onchange };
-      return el("th", { class: output && "output" }, sentence(label), select([["", "all"], ...choices], this.#filters[name] ?? "", attributes));
+      const attributes = {
+        id: `filter-${name}`,
+        class: this.#filters[name] && "active",
+        "aria-label": `Filter by ${label}`,
+        onchange,
+      };
+      return el(
+        "th",
+        { class: output && "output" },
+        sentence(label),
+        select([["", "all"], ...choices], this.#filters[name] ?? "", attributes),
+      );
     };
     const outputs = columns.filter((column) => column.output).length;
-    return el("thead", {},
-      columns.length > 0 && el("tr", { class: "sides" },
-        el("th", { colspan: 2 }), el("th", { colspan: columns.length - outputs }, "If"), el("th", { colspan: outputs, class: "output" }, "Then")),
-      el("tr", {},
-        el("th", { class: "tick" }, el("input", { id: "tick-all", type: "checkbox", "aria-label": "Select all that match", onchange: tickAll })),
+    return el(
+      "thead",
+      {},
+      columns.length > 0 &&
+        el(
+          "tr",
+          { class: "sides" },
+          el("th", { colspan: 2 }),
+          el("th", { colspan: columns.length - outputs }, "If"),
+          el("th", { colspan: outputs, class: "output" }, "Then"),
+        ),
+      el(
+        "tr",
+        {},
+        el(
+          "th",
+          { class: "tick" },
+          el("input", { id: "tick-all", type: "checkbox", "aria-label": "Select all that match", onchange: tickAll }),
+        ),
         el("th", {}, "Rule"),
         columns.length ? columns.map(filter) : el("th", {}),
-        el("th", {})));
+        el("th", {}),
+      ),
+    );
   }
 
   #matches() {
@@ -123,9 +183,15 @@ export class RulesView {
       const place = { block: this.name, rule };
       const [saved, now] = [this.draft.saved(place), this.draft.now(place)];
       const cells = now ?? saved;
-      return words([rule, ...Object.values(cells)].join(" ")).toLowerCase().includes(wanted)
-        && Object.entries(this.#filters).every(([name, value]) => !value || cells[name]?.split(/\s+or\s+/).includes(value))
-        && !(this.#changedOnly && same(saved, now));
+      return (
+        words([rule, ...Object.values(cells)].join(" "))
+          .toLowerCase()
+          .includes(wanted) &&
+        Object.entries(this.#filters).every(
+          ([name, value]) => !value || cells[name]?.split(/\s+or\s+/).includes(value),
+        ) &&
+        !(this.#changedOnly && same(saved, now))
+      );
     });
   }
 
@@ -141,8 +207,13 @@ export class RulesView {
   }
 
   #add() {
-    const typed = this.#block.columns.length ? this.draft.nextNumber(this.name) : prompt("A short name for it, such as “refer children”:");
-    const rule = typed?.trim().toLowerCase().replace(/[\s_-]+/g, "_");
+    const typed = this.#block.columns.length
+      ? this.draft.nextNumber(this.name)
+      : prompt("A short name for it, such as “refer children”:");
+    const rule = typed
+      ?.trim()
+      .toLowerCase()
+      .replace(/[\s_-]+/g, "_");
     if (!rule) return;
     const filtered = Object.entries(this.#filters).filter(([, value]) => value);
     if (this.draft.ids(this.name).includes(rule)) alert(`There is a rule “${words(rule)}” already.`);
@@ -154,9 +225,21 @@ export class RulesView {
 
   #wordList() {
     const entries = Object.entries(this.draft.base.words).sort();
-    const how = (values) => (values.length === 0 ? " is above, below, at least or at most a number" : values.includes("yes") && values.length < 3 ? "" : ` is ${values.join(", ")}`);
-    return el("details", {},
+    const how = (values) =>
+      values.length === 0
+        ? " is above, below, at least or at most a number"
+        : values.includes("yes") && values.length < 3
+          ? ""
+          : ` is ${values.join(", ")}`;
+    return el(
+      "details",
+      {},
       el("summary", {}, "Words that a rule can use, joined by and, or, not and brackets"),
-      el("ul", { class: "plain words", tabindex: 0 }, entries.map(([name, values]) => el("li", {}, el("code", {}, name), how(values)))));
+      el(
+        "ul",
+        { class: "plain words", tabindex: 0 },
+        entries.map(([name, values]) => el("li", {}, el("code", {}, name), how(values))),
+      ),
+    );
   }
 }

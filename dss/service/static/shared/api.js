@@ -31,7 +31,10 @@ export async function request(path, body, options) {
     throw new Refusal("The service cannot be reached.", 0);
   });
   if (response.status === 401) {
-    await askForToken("Sign in", sessionStorage.token ? "That token was not accepted." : "This service needs its token.");
+    await askForToken(
+      "Sign in",
+      sessionStorage.token ? "That token was not accepted." : "This service needs its token.",
+    );
     return request(path, body, options);
   }
   if (!response.ok) {
@@ -58,12 +61,18 @@ export function askForToken(title, text, mayCancel = false) {
       resolve();
     };
     const cancel = mayCancel && button("Cancel", () => dialog.close());
-    const dialog = el("dialog", { class: "narrow", "aria-label": title, onclose },
-      el("form", { class: "stack", onsubmit },
+    const dialog = el(
+      "dialog",
+      { class: "narrow", "aria-label": title, onclose },
+      el(
+        "form",
+        { class: "stack", onsubmit },
         el("h2", {}, title),
         el("p", { class: "muted" }, text),
         el("label", {}, "Token", input),
-        el("div", { class: "actions" }, cancel, el("button", { class: "primary" }, "Continue"))));
+        el("div", { class: "actions" }, cancel, el("button", { class: "primary" }, "Continue")),
+      ),
+    );
     document.body.append(dialog);
     dialog.showModal();
   });
@@ -92,7 +101,10 @@ export function newestOnly(job) {
   return (...parts) => {
     const mine = ++newest;
     return new Promise((resolve, reject) => {
-      job(...parts).then((value) => mine === newest && resolve(value), (error) => mine === newest && reject(error));
+      job(...parts).then(
+        (value) => mine === newest && resolve(value),
+        (error) => mine === newest && reject(error),
+      );
     });
   };
 }

@@ -13,7 +13,11 @@ export const button = (text, onclick, attributes) => el("button", { type: "butto
 /** A drop-down of values, or of [value, text] pairs. */
 export function select(options, value, attributes) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, words(option)]));
-  const node = el("select", attributes, pairs.map(([value, text]) => el("option", { value }, text)));
+  const node = el(
+    "select",
+    attributes,
+    pairs.map(([value, text]) => el("option", { value }, text)),
+  );
   node.value = value;
   return node;
 }
@@ -28,7 +32,8 @@ function build(node, attributes, children) {
   return node;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+const present = (children) =>
+  children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
 
 /** Replace a node's content. The keyboard's place is kept if the new content has an element of the same id. */
 export function fill(node, ...children) {
@@ -41,6 +46,16 @@ export function fill(node, ...children) {
 export function say(node, text) {
   node.textContent = text ?? "";
   node.hidden = !text;
+}
+
+/** Run a job, and show at the top of the page why it failed. */
+export async function attempt(job) {
+  say(byId("trouble"), null);
+  try {
+    await job();
+  } catch (error) {
+    say(byId("trouble"), error.message);
+  }
 }
 
 export function download(name, text, type) {

@@ -194,7 +194,7 @@ rules:
     say: No MB2 was seen, but a narrow one is below what CBCT resolves. Look for it during any root treatment.
     source: *mb2
   lesion_here:
-    if: cnn_lesion is known and caries is unknown
+    if: cnn_lesion is known and caries is unknown and pulpal is normal_pulp or reversible_pulpitis or undetermined
     say: Examine the lesion marked on this tooth. Restore it if it is cavitated or well into dentine; if not, prevent and monitor.
     source: &iccms After ICCMS
   lesion_not_on_chart:
@@ -202,11 +202,11 @@ rules:
     say: The chart says no caries, and that is what counts, but a lesion is marked on this tooth. Look at it once more.
     source: *judgement
   early_lesion:
-    if: fcm_stage is e1 or e2 and caries is unknown and cnn_lesion is unknown
+    if: fcm_stage is e1 or e2 and caries is unknown and cnn_lesion is unknown and not complaint
     say: The marked lesion seems to lie in enamel. If examination agrees and it is not cavitated, use fluoride and monitor it.
     source: *iccms
   little_dentine:
-    if: fcm_dentine_mm is below 1 or fcm_stage is d3
+    if: (fcm_dentine_mm is below 1 or fcm_stage is d3) and caries is not none or shallow and pulpal is normal_pulp or reversible_pulpitis or undetermined
     say: Little dentine may be left over the pulp, by a method checked only on simulations. Plan for a possible exposure.
     source: *judgement
   examine_marks:

@@ -96,14 +96,10 @@ class Doubts:
 
     def _turning(self) -> Iterator[tuple[Any, ...]]:
         for name, outcomes in self.outcomes.items():
-            now, *agreed = (outcomes.names[place] for place in outcomes.agreed.tolist())
-            for n, diagnosis in enumerate(agreed, 1):
-                key, value, _, _ = self.changes[n]
-                if (
-                    diagnosis != now
-                    and value is not None
-                    and (key in self.values or UNDETERMINED not in (diagnosis, now))
-                ):
+            now = outcomes.diagnosis
+            for n in np.flatnonzero(outcomes.agreed != outcomes.agreed[0]).tolist():
+                (key, value, _, _), diagnosis = self.changes[n], outcomes.names[outcomes.agreed[n]]
+                if value is not None and (key in self.values or UNDETERMINED not in (diagnosis, now)):
                     steps = _steps(self.keys[key], self.values.get(key), value)
                     yield key not in self.values, -WEIGHTS[name], diagnosis == UNDETERMINED, steps, n, name, diagnosis
 

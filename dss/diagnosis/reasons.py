@@ -36,7 +36,8 @@ class Explainer:
     """Follows a conclusion back to the recorded findings, given the tracer's results `y` for one world."""
 
     def __init__(self, tracer: Tracer, y: Array, values: Values, answers: Mapping[str, str]) -> None:
-        self.tracer, self.y, self.values, self.answers = tracer, y, values, answers
+        self.tracer, self.values, self.answers = tracer, values, answers
+        self.y: list[float] = y.tolist()
         self.base = tracer.base
         self._scores: list[str] = []
         self._followed: set[str] = set()
@@ -49,12 +50,17 @@ class Explainer:
         places = [place for place in places if self.y[place] >= (POSSIBLE if value == UNDETERMINED else 0.5)]
         self._scores = []
         reasons = [self._reason(place) for place in places]
-        behind = [self._strongest(score, self.base.output(score).conclusions)[:1] for score in self._scores]
-        return reasons + [self._reason(place) for place in dict.fromkeys(sum(behind, []))]  # noqa: RUF017
+        behind = {
+            place: None
+            for score in dict.fromkeys(self._scores)
+            for place in self._strongest(score, self.base.output(score).conclusions)[:1]
+        }
+        return reasons + [self._reason(place) for place in behind]
 
     def _strongest(self, name: str, terms: tuple[str, ...]) -> list[int]:
-        places = dict.fromkeys(place for term in terms for place in self.tracer.concluding.get((name, term), ()))
-        return sorted((place for place in places if self.y[place] > 0), key=lambda place: -self.y[place])
+        y, concluding = self.y, self.tracer.concluding
+        places = [place for term in terms for place in concluding.get((name, term), ()) if y[place] > 0]
+        return sorted(dict.fromkeys(places), key=y.__getitem__, reverse=True)
 
     def _reason(self, place: int) -> dict[str, Any]:
         block, rule = self.tracer.rules[place]
@@ -67,21 +73,22 @@ class Explainer:
             verdict = f"may be {listed(said, 'or')}" if rule.weight <= 0.5 else listed(said, "and")
         grounds = "; ".join(dict.fromkeys(self._grounds(block, rule.condition, 0)))
         text = capitalised(verdict) + (f", from {grounds}." if grounds else ", whatever the missing tests would show.")
-        return {"block": block.name, "rule": rule.id, "strength": round(float(self.y[place]), 4), "text": text}
+        return {"block": block.name, "rule": rule.id, "strength": round(self.y[place], 4), "text": text}
 
     def _grounds(self, block: Block, condition: Condition, depth: int) -> Iterator[str]:
         if isinstance(condition, Join):
-            for part in condition.parts:
-                if condition.word == "and" or self._among_strongest(block, part, condition):
-                    yield from self._grounds(block, part, depth)
+            for part in condition.parts if condition.word == "and" else self._true_options(block, condition):
+                yield from self._grounds(block, part, depth)
         elif isinstance(condition, Not):
             yield from self._absent(block, condition.part)
         else:
             yield from self._clause(block, condition, depth)
 
-    def _among_strongest(self, block: Block, part: Condition, join: Join) -> bool:
-        degrees = {id(p): self.y[self.tracer.options[block.name, id(p)]] for p in join.parts}
-        return degrees[id(part)] > 0.5 or degrees[id(part)] == max(degrees.values())
+    def _true_options(self, block: Block, join: Join) -> list[Condition]:
+        """The parts of an "or" that hold, or else those that come nearest."""
+        degrees = [self.y[self.tracer.options[block.name, id(part)]] for part in join.parts]
+        top = max(degrees)
+        return [part for part, degree in zip(join.parts, degrees, strict=True) if degree > 0.5 or degree == top]
 
     def _absent(self, block: Block, condition: Condition) -> Iterator[str]:
         if isinstance(condition, Join):

@@ -1,0 +1,163 @@
+"""`dss evaluate fracture-pnn`. An abstention counts as a wrong answer throughout."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Annotated
+
+import numpy as np
+import typer
+from sklearn.decomposition import PCA
+from sklearn.model_selection import train_test_split
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+
+from dss import Abstain, InputError
+from dss_fracture_pnn.fit import SIGMAS, choose_sigma
+from dss_fracture_pnn.masks import Mask
+from dss_fracture_pnn.model import Model
+from dss_fracture_pnn.phantoms import UNSEEN, WIDTHS, Specimen, specimens
+from dss_fracture_pnn.pnn import PNN
+from dss_fracture_pnn.recipes import Recipe
+from dss_fracture_pnn.sections import Vector
+from dss_fracture_pnn.store import installed
+from dss_fracture_pnn.teeth import Folder, Modality, ModalityOption, Sigma, Spacing, Tooth, from_folder, from_phantom
+from dss_fracture_pnn.train import FEWEST, fit_teeth
+from dss_training.metrics import binary_metrics, table
+
+SPLITS = (0.75, 0.5, 0.25)
+"""The share of the teeth that trains, in the paper's three groups."""
+VISIBLE = 0.15
+"""The narrowest crack that the model is meant to find, in millimetres."""
+Teeth = Sequence[Tooth]
+
+
+def evaluate(
+    folder: Folder = None,
+    recipe: Annotated[Recipe | None, typer.Option(help="Put only this recipe through the experiment.")] = None,
+    modality: ModalityOption = None,
+    spacing: Spacing = None,
+    sigma: Sigma = None,
+    teeth: Annotated[int, typer.Option(min=10 * FEWEST, help="How many phantom teeth.")] = 240,
+    mixed: Annotated[bool, typer.Option(help="Molars too, some with posts, in air, acrylic and bone.")] = False,
+) -> None:
+    """Repeat the paper's experiment on phantom premolars, or measure the model in use on a folder.
+
+    With a folder and --recipe, the experiment is run on the folder's teeth as well.
+    """
+    if folder:
+        examples = from_folder(folder, modality, spacing, list(Recipe))
+        if recipe:
+            _experiment(examples, [recipe], sigma)
+        elif not installed(examples[0].modality).exists():
+            raise InputError("there is no model for periapicals; train one, or give --recipe to try one on these")
+        _model_in_use(examples)
+        return
+    chosen = list(specimens(teeth, UNSEEN) if mixed else specimens(teeth, UNSEEN, WIDTHS, ("water",), "premolar"))
+    for each in [modality] if modality else list(Modality):
+        print(f"\n== {teeth} simulated {'teeth' if mixed else 'premolars'}, half root-filled, as {each} ==")
+        examples = from_phantom(chosen, each, list(Recipe))
+        _experiment(examples, [recipe] if recipe else list(Recipe), sigma)
+        _model_in_use(examples)
+
+
+def _truth(teeth: Teeth) -> Mask:
+    return np.array([tooth.fractured for tooth in teeth], bool)
+
+
+def _answers(teeth: Teeth, judge: Callable[[Tooth], float]) -> Vector:
+    """Each tooth's probability of a fracture, or NaN."""
+    answers = np.full(len(teeth), np.nan)
+    for i, tooth in enumerate(teeth):
+        with suppress(Abstain):
+            answers[i] = judge(tooth) if tooth.lines else np.nan
+    return answers
+
+
+def _by_model(model: Model, teeth: Teeth) -> Vector:
+    return _answers(teeth, lambda tooth: model.judge(tooth.lines[model.recipe]).probability)
+
+
+def _right(teeth: Teeth, answers: Vector) -> Mask:
+    return np.where(_truth(teeth), answers >= 0.5, answers < 0.5)
+
+
+def _paper_patterns(teeth: Teeth) -> tuple[Vector, Mask]:
+    usable = [tooth for tooth in teeth if tooth.lines]
+    return np.concatenate([tooth.lines[Recipe.PAPER].features for tooth in usable]), _truth(usable)
+
+
+def _by_paper(known: Teeth, unseen: Teeth, sigma: float | None) -> Vector:
+    """The paper's competitive layer: 1 for the class with the greater density."""
+    patterns, labels = _paper_patterns(known)
+    network = PNN(patterns, labels, sigma or choose_sigma(patterns, labels, np.arange(len(labels))))
+    return _answers(unseen, lambda tooth: network(tooth.lines[Recipe.PAPER].features)[0].argmax())
+
+
+def _by_mlp(known: Teeth, unseen: Teeth) -> Vector:
+    network = make_pipeline(PCA(0.99), MLPClassifier((20,), solver="lbfgs", max_iter=1000, random_state=0))
+    network.fit(*_paper_patterns(known))
+    return _answers(unseen, lambda tooth: network.predict(tooth.lines[Recipe.PAPER].features)[0])
+
+
+def _experiment(teeth: Teeth, recipes: Sequence[Recipe], sigma: float | None) -> None:
+    if np.bincount(_truth([tooth for tooth in teeth if tooth.lines]), minlength=2).min() < 4 * FEWEST:
+        raise InputError(f"the experiment needs {4 * FEWEST} fractured and {4 * FEWEST} intact teeth with a root found")
+    strata = [2 * tooth.fractured + bool(tooth.specimen and tooth.specimen.filled) for tooth in teeth]
+    rows: dict[str, str] = {}
+    for share in SPLITS:
+        known, unseen = train_test_split(teeth, train_size=share, stratify=strata, random_state=0)
+        answers = {}
+        if Recipe.PAPER in recipes:
+            answers |= {f"paper, sigma {each:.2f}": _by_paper(known, unseen, each) for each in SIGMAS}
+            answers[f"paper, sigma {'as set' if sigma else 'as chosen'}"] = _by_paper(known, unseen, sigma)
+            answers["paper's features, MLP"] = _by_mlp(known, unseen)
+        if Recipe.LINES in recipes:
+            answers["lines"] = _by_model(fit_teeth(known, Recipe.LINES, sigma)[0], unseen)
+        cells = {"trained/tested": f"{len(known)}/{len(unseen)}", "%": " acc  sens  spec"}
+        for name, answer in answers.items():
+            right, truth = _right(unseen, answer), _truth(unseen)
+            cells[name] = " ".join(f"{100 * part.mean():5.1f}" for part in (right, right[truth], right[~truth]))
+        rows = {name: f"{rows.get(name, ''):s}{cell:>21}" for name, cell in cells.items()}
+    print("\nSigma is chosen on the training teeth alone.")
+    print("\n".join(f"{name:<24}{row}" for name, row in rows.items()))
+
+
+def _model_in_use(teeth: Teeth) -> None:
+    if not (path := installed(teeth[0].modality)).exists():
+        return
+    answers = _by_model(Model.load(path), teeth)
+    print(f"\nThe model in use abstained on {np.isnan(answers).sum()} of {len(teeth)} teeth.")
+    print(table(binary_metrics(_truth(teeth), np.where(np.isnan(answers), ~_truth(teeth), answers))))
+    if teeth[0].specimen:
+        _by_width(teeth, answers)
+
+
+def _by_width(teeth: Teeth, answers: Vector) -> None:
+    """Beside the paper's recipe on the same teeth, each quarter of them judged by the other three."""
+    paper, quarters = np.empty(len(teeth)), np.arange(len(teeth)) // 4 % 4
+    for quarter in range(4):
+        known, unseen = (
+            [teeth[i] for i in np.flatnonzero(side)] for side in (quarters != quarter, quarters == quarter)
+        )
+        paper[quarters == quarter] = _by_paper(known, unseen, None)
+    print(f"\n{'Right answers, %':<36}{'teeth':>6}{'in use':>8}{'paper':>8}")
+    for name, chosen in _groups([tooth.specimen for tooth in teeth if tooth.specimen]).items():
+        if chosen.any():
+            shares = (100 * _right(teeth, each)[chosen].mean() for each in (answers, paper))
+            print(f"{name:<36}{chosen.sum():>6}" + "".join(f"{share:8.1f}" for share in shares))
+
+
+def _groups(chosen: Sequence[Specimen]) -> dict[str, Mask]:
+    width, filled, setting = (
+        np.array([getattr(each, key) for each in chosen]) for key in ("width", "filled", "setting")
+    )
+    meant = (width == 0) | (width >= VISIBLE)
+    return {
+        "intact": width == 0,
+        **{f"crack of {each:g} mm": width == each for each in WIDTHS},
+        f"intact, or {VISIBLE:g} mm and wider": meant,
+        "  of these, root-filled": meant & filled,
+        "  of these, not root-filled": meant & ~filled,
+        "  of these, extracted": meant & (setting != "bone"),
+        "  of these, in bone": meant & (setting == "bone"),
+    }

@@ -41,7 +41,7 @@ def memberships(levels: NDArray[np.float64], centres: NDArray[np.float64], m: fl
 def normalise(pixels: NDArray[np.float32]) -> tuple[NDArray[np.float32], float]:
     """Rescale so that the background cluster is 0 and tooth is 1, and give the contrast between them. NaN stays."""
     known = pixels[~np.isnan(pixels)]
-    low, span = known.min(), max(np.ptp(known), 1e-6)
+    low, span = known.min(), max(float(np.ptp(known)), 1e-6)
     grey = ((known - low) * (255 / span) + 0.5).astype(np.uint8)
     centres = fuzzy_c_means(grey[None])
     # A large noisy background takes more than one cluster.

@@ -60,7 +60,7 @@ def _labelled(folder: Path, split: str) -> None:
     hits, total = sum(m.hits.sum() for m in marks), sum(len(m.hits) for m in marks)
     typer.echo(f"Films: {len(films)}; abstained on {sum(not findings for findings in readings)}")
     typer.echo(f"{sum(m.targets for m in marks)} lesions, matched at IoU 0.1: {hits} hit, {total - hits} false marks")
-    typer.echo(table(detection_metrics(marks, [film.group for film in films])))
+    typer.echo(table(detection_metrics(marks, [film.group for film in films], threshold=0)))
 
 
 def _simulated(seeds: range, plots: Path | None) -> None:
@@ -79,7 +79,8 @@ def _simulated(seeds: range, plots: Path | None) -> None:
     typer.echo(f"Surfaces of whole crowns: {sound} sound, {enamel} with enamel lesions, {dentine} with dentine lesions")
     typer.echo(table(bootstrap(lambda cases: _figures(rows[cases]), groups)))
     if plots:
-        _plot_agreement(*rows[~np.isnan(rows[:, 5]), 4:6].T, plots / "bland-altman.png")
+        true, measured = rows[~np.isnan(rows[:, 5]), 4:6].T
+        _plot_agreement(true, measured, plots / "bland-altman.png")
 
 
 def surfaces(film: Film, findings: Sequence[Finding]) -> Iterator[Outcome]:

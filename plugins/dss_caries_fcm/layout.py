@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
+from dss_caries_fcm.curves import brim
 from dss_caries_fcm.view import Array, Mask, View, placement
 
 SOLID = 0.36
@@ -45,11 +46,6 @@ def find_jaws(film: View, sideways: bool) -> list[View]:
     return [level]
 
 
-def brim(values: Array) -> Array:
-    """The level to which water would fill the dips along the first axis."""
-    return np.minimum(np.maximum.accumulate(values), np.maximum.accumulate(values[::-1])[::-1])
-
-
 def _tilt(solid: Mask, around: float) -> float:
     """The direction of the rows whose sums change most abruptly, as they do at the cusps and at the bone."""
     rows, columns = np.indices(solid.shape).reshape(2, -1)
@@ -67,21 +63,25 @@ def find_slots(jaw: View) -> Iterator[Slot]:
     solid = ndimage.binary_opening(jaw.pixels > SOLID, np.ones((3, 3)))
     if not solid.any():
         return
-    # Of the holes, a pulp is greyer than the space between two teeth.
-    holes, count = ndimage.label(ndimage.binary_fill_holes(solid) & ~solid)
-    solid |= (
-        np.append(False, ndimage.median(jaw.pixels, holes, np.arange(1, count + 1)) > 0.17)[holes] if count else False
-    )
+    solid |= _pulps(jaw, solid)
     top, bottom = _crown_rows(jaw, solid)
     band = solid.copy()
     band[bottom:] = False
     # Columns that start low hold a rise in the bone, not a crown.
     band &= band[: round(0.3 * top + 0.7 * bottom)].any(axis=0)
     rows, columns = np.arange(len(band)), np.arange(band.shape[1])
-    for left, right in pairwise(_partings(band[top:bottom], rows - (top + bottom) / 2)):
+    lines = _partings(band[top:bottom], np.isnan(jaw.pixels[top:bottom]), (rows - (top + bottom) / 2).astype(float))
+    for left, right in pairwise(lines):
         parts, count = ndimage.label(band & (columns > left[:, None]) & (columns < right[:, None]))
         if count:
             yield Slot(jaw, left, right, parts == 1 + np.bincount(parts.ravel())[1:].argmax())
+
+
+def _pulps(jaw: View, solid: Mask) -> Mask:
+    """The holes that are greyer than the space between two teeth."""
+    holes, count = ndimage.label(ndimage.binary_fill_holes(solid) & ~solid)
+    greys = ndimage.median(jaw.pixels, holes, np.arange(1, count + 1)) if count else []
+    return np.append(0, greys)[holes] > 0.17
 
 
 def _crown_rows(jaw: View, solid: Mask) -> tuple[int, int]:
@@ -109,13 +109,17 @@ def _crest(solid: Mask, off_film: Mask) -> int:
     return int(shoulder + climbing[0]) if len(climbing) else len(solid)
 
 
-def _partings(band: Mask, rows: Array) -> list[Array]:
+def _partings(band: Mask, off_film: Mask, rows: Array) -> list[Array]:
     """Straight lines, upright or slanted, along which the band's column sums dip between teeth."""
     height, width = band.shape
+    # What lies off the film counts as tooth, so that a sliver of a neighbour at the edge is parted too.
+    filled, band = (
+        np.pad(m | off_film, ((0, 0), (height,) * 2), constant_values=True)
+        for m in (ndimage.binary_fill_holes(band), band)
+    )
     sums = _slanted_sums(band)
     least = ndimage.gaussian_filter1d(sums.min(axis=0), 0.7)
     rim = np.minimum(ndimage.grey_closing(least, 2 * height + 1), brim(least))
-    filled = ndimage.binary_fill_holes(band)
     skyline = np.logical_or.accumulate(band).sum(axis=0)
     cleft = ndimage.maximum_filter1d(brim(skyline) - skyline, height // 4 * 2 + 1) > 0.12 * height
     dips, count = ndimage.label((least < 0.68 * rim) & (rim > 0.35 * height) & cleft)
@@ -127,7 +131,7 @@ def _partings(band: Mask, rows: Array) -> list[Array]:
         inside = np.flatnonzero(dips == dip)
         lowest = inside[least[inside] < least[inside].min() + 0.3]
         column = lowest[len(lowest) // 2]
-        lines.append(column + _SLANTS[sums[:, column].argmin()] * rows)
+        lines.append(column - height + _SLANTS[sums[:, column].argmin()] * rows)
     return [*lines, np.full(len(rows), float(width))]
 
 

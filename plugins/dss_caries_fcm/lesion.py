@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from dss_caries_fcm.crown import Surface, hull
-from dss_caries_fcm.layout import brim
+from dss_caries_fcm.curves import brim, hull
+from dss_caries_fcm.surface import Surface
 from dss_caries_fcm.view import Array, Mask
 
 _OUTSIDE = 3
 _DEPTHS = np.arange(-_OUTSIDE, 50.0)
 _SHELL = 17
 """Lesions start within this depth."""
-_EVEN_ODDS, _STEEPNESS = 0.135, 5.0
+_EVEN_ODDS, _STEEPNESS = 0.145, 5.0
 """The logistic curve from the logarithm of a dip's strength to its probability."""
+OPERATING_POINT = 0.33
 _FAINTEST_DIP, _FAINTEST_STEP = 0.04, 0.015
 
 
@@ -48,8 +49,8 @@ def _layers(surface: Surface) -> tuple[Array, Array]:
     return columns, ndimage.gaussian_filter(grey, (2, 0.7), mode="nearest")
 
 
-def find_lesion(surface: Surface, least: float = 0.5) -> Lesion | None:
-    """The likeliest lesion, if its probability is at least `least`."""
+def find_lesion(surface: Surface) -> Lesion | None:
+    """The likeliest lesion, if its probability reaches the operating point."""
     columns, grey = _layers(surface)
     # A lesion is darker than what lies behind it, which dentine under enamel and the pulp are not.
     behind = np.maximum.accumulate(grey[:, ::-1], axis=1)[:, ::-1]
@@ -58,7 +59,7 @@ def find_lesion(surface: Surface, least: float = 0.5) -> Lesion | None:
     row, layer = (int(index) for index in np.unravel_index(strength.argmax(), strength.shape))
     odds = (max(strength.max(), 0) / _EVEN_ODDS) ** _STEEPNESS
     probability = min(odds / (1 + odds), 0.99)
-    if probability < least:
+    if probability < OPERATING_POINT:
         return None
 
     region = np.zeros(grey.shape, bool)
@@ -87,23 +88,24 @@ def _dips(surface: Surface, grey: Array, behind: Array) -> tuple[Array, Array]:
         own = dip - dip[:, :1] * 0.8 * np.clip((6 - depths) / 5, 0, 1)
         shares.append(own / (np.maximum(level, 0) + 0.3))
     strength = (shares[0] + np.maximum(shares[1], 0.7 * shares[2])) * np.select([depths < 3, depths < 6], [0, 1], 0.65)
-    # Cervical burn-out lies where the crown has narrowed, and a contact hides a little of what is next to it.
-    rows = np.arange(len(grey))
-    proximal = (
-        np.interp(surface.sound[rows] - surface.sound.min(), [3, 7], [1, 0])
-        * (rows <= surface.neck)
-        * (rows > surface.top + 18)
-    )
-    proximal[(surface.border - surface.sound)[rows] * (rows <= surface.neck) * (rows > surface.top + 18) > 5] = 1
-    touches = surface.touching[surface.top + 15 : surface.neck].any()
-    return strength * proximal[:, None] * (0.87 if touches else 1), dip
+    return strength * _prior(surface)[: len(grey), None], dip
+
+
+def _prior(surface: Surface) -> Array:
+    """Per row, how much a dip counts. Cervical burn-out lies low, where the crown has narrowed, but leaves no notch."""
+    height = (np.arange(len(surface.sound)) - surface.top) / max(surface.neck - surface.top, 1)
+    prior = np.interp(surface.sound - surface.sound.min(), [3, 7], [1, 0]) * np.interp(height, [0.76, 0.9], [1, 0.4])
+    prior[surface.border - surface.sound > 5] = 1
+    prior[: surface.top + 19] = prior[surface.neck + 1 :] = 0
+    # The overlap at a contact makes a small dip of its own.
+    return prior * (0.87 if surface.touching[surface.top + 15 : surface.neck].any() else 1)
 
 
 def _between_enamel(grey: Array, row: int) -> bool:
     """Whether like tooth lies above and below. Beside a restoration one lip is far brighter, or neither is bright."""
     outer = grey[:, _OUTSIDE + 2 : _OUTSIDE + 9]
     above, below = outer[max(row - 35, 0) : row + 1].max(axis=0).mean(), outer[row : row + 35].max(axis=0).mean()
-    return bool(max(above, below) > 0.68 and 0.55 * above < below < 1.3 * above)
+    return bool(max(above, below) > 0.68 and 0.5 * above < below < 1.3 * above)
 
 
 def _follow_out(dip: Array, row: int, layer: int, region: Mask) -> NDArray[np.intp]:
@@ -144,7 +146,7 @@ def _follow_in(grey: Array, behind: Array, row: int, layer: int, region: Mask) -
     last = np.flatnonzero(steps[: sharp + 1] >= np.interp(front, [0.1, 0.22], [0.5, 0.9]) * front)[-1]
     region[:, layer + last + 1 :] = False
     # A faint front is the thin edge of a rounded lesion, whose tip lies a little beyond it.
-    return fronts[last], layer + last + 1.5 * max(1 - front / 0.15, 0)
+    return fronts[last], layer + last + 2.2 * max(1 - front / 0.15, 0)
 
 
 def _run(dip: Array, row: int) -> NDArray[np.intp]:

@@ -9,11 +9,12 @@ from scipy import ndimage
 
 from dss import Abstain, Finding, Reading, Scan
 from dss_caries_fcm.clusters import normalise
-from dss_caries_fcm.crown import Crown, Surface
+from dss_caries_fcm.crown import Crown
 from dss_caries_fcm.index import LENGTH_MM, Bar, find_bars
 from dss_caries_fcm.lesion import Lesion, find_lesion
 from dss_caries_fcm.staging import stage_lesion
-from dss_caries_fcm.teeth import crown_at, find_crowns
+from dss_caries_fcm.surface import Surface
+from dss_caries_fcm.teeth import crown_at, find_crowns, side_view
 from dss_caries_fcm.view import Array, View
 
 _WORKING_SIDE = 560
@@ -32,6 +33,8 @@ def read_film(scan: Scan) -> Reading:
         crowns = _with_chosen(film, crowns, np.array(scan.at[::-1]))
     if not any(crown.whole for crown in crowns):
         raise Abstain("no whole crown stands clear of a dark background; pointing at the tooth with --at may help")
+    if scan.modality == "unknown" and not side_view(film, crowns):
+        raise Abstain("this does not look like teeth seen from the side; if it is, say so with --modality")
 
     scale = _scale(scan, film, bars, crowns)
     findings = []

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from dss_caries_fcm.crown import Surface
 from dss_caries_fcm.lesion import Lesion
+from dss_caries_fcm.surface import Surface
 
 _USUAL_PULP_WALL = 33.0
 """From the contact point, as a percentage of the crown's width."""

@@ -6,8 +6,9 @@ from itertools import chain
 import numpy as np
 
 from dss_caries_fcm.clusters import normalise
-from dss_caries_fcm.crown import TOP, WIDTH, Crown, trace_crown
-from dss_caries_fcm.layout import find_jaws, find_slots
+from dss_caries_fcm.crown import Crown, trace_crown
+from dss_caries_fcm.layout import SOLID, find_jaws, find_slots
+from dss_caries_fcm.surface import WIDTH
 from dss_caries_fcm.view import Array, View
 
 _MOST_TEETH = 9
@@ -31,6 +32,21 @@ def crown_at(film: View, crowns: Sequence[Crown], point: Array) -> Crown | None:
     return None
 
 
+def side_view(film: View, crowns: Sequence[Crown]) -> bool:
+    """Whether these are teeth seen from the side, and not a cross-section or any other blobs on a dark ground.
+
+    Crowns without roots pass only if there are several, symmetrical and upright in one row, and nothing else.
+    """
+    whole = [crown for crown in crowns if crown.whole]
+    if 2 * sum(crown.rooted for crown in whole) > len(whole):
+        return True
+    upright = all(abs(c.view.matrix[1, 0]) < 0.25 * abs(c.view.matrix[0, 0]) and c.crookedness < 2 for c in whole)
+    rows = [crown.outline()[:, 0] for crown in whole]
+    in_a_row = len(whole) > 1 and max(row.min() for row in rows) < min(row.mean() for row in rows)
+    area = sum(crown.mask.sum() * abs(np.linalg.det(crown.view.matrix)) for crown in crowns)
+    return upright and in_a_row and area > 0.7 * (film.pixels > SOLID).sum() * np.linalg.det(film.matrix)
+
+
 def _windows(film: View, point: Array) -> Iterator[View]:
     for share in (0.35, 0.25, 0.17):
         half = share * max(film.pixels.shape)
@@ -51,7 +67,7 @@ def _row(film: View, jaw: View) -> list[Crown]:
     slots = list(find_slots(jaw))
     traced = [trace_crown(film, slot) for slot in slots] if len(slots) <= _MOST_TEETH else []
     least = 0.06 * max(film.pixels.shape) * film.matrix[0, 0]
-    crowns = [c for c in traced if c and c.width > least and _crown_shaped(c) and _stands_clear(c)]
+    crowns = [c for c in traced if c and c.width > least and _crown_shaped(c) and c.brightness > 0.55]
     # A crown or two among shapes that make no sense as teeth are not to be trusted either.
     explained = sum(slot.mask.sum() for slot, crown in zip(slots, traced, strict=False) if crown in crowns)
     return crowns if explained > 0.55 * sum(slot.mask.sum() for slot in slots) else []
@@ -65,18 +81,9 @@ def _crown_shaped(crown: Crown) -> bool:
     shoulder = np.argmax(widths > 0.9 * widths.max())
     if shoulder > 0.8 * WIDTH or len(widths) < 0.45 * WIDTH or crown.mask[rows].sum() < 0.8 * widths.sum():
         return False
-    crooked = np.std((first.sound - second.sound)[rows][15:]) / 2
     if not crown.whole:
         return first.whole or second.whole
-    return 0.6 * WIDTH < widths.max() < 1.2 * WIDTH and crooked < 0.035 * WIDTH
-
-
-def _stands_clear(crown: Crown) -> bool:
-    """About as bright as the film's other teeth, with plain background above it."""
-    above = (crown.mask.cumsum(axis=0) == 0) & crown.mask.any(axis=0)
-    greys = crown.view.pixels[: TOP + WIDTH // 3][above[: TOP + WIDTH // 3]]
-    greys = greys[~np.isnan(greys)]
-    return crown.brightness > 0.55 and len(greys) > 0 and -0.07 < np.percentile(greys, 40) < 0.1
+    return 0.6 * WIDTH < widths.max() < 1.2 * WIDTH and crown.crookedness < 3.5
 
 
 def _merit(crowns: Sequence[Crown]) -> float:

@@ -22,7 +22,7 @@ class View:
         """Points given as (row, column) here, as (row, column) on the film."""
         return np.asarray(points) @ self.matrix[:2, :2].T + self.matrix[:2, 2]
 
-    def from_film(self, points: ArrayLike) -> Array:
+    def from_film(self, points: Array) -> Array:
         return (points - self.matrix[:2, 2]) @ np.linalg.inv(self.matrix[:2, :2]).T
 
     def resample(self, matrix: Array, shape: tuple[int, int]) -> "View":

@@ -38,7 +38,7 @@ class Volume:
 
     def locate(self, point: tuple[float, float, float]) -> Array:
         """The voxel (x, y, z) of a point in the tooth's frame."""
-        return np.linalg.solve(self.pose[:, :3], point - self.pose[:, 3])
+        return np.linalg.solve(self.pose[:, :3], point - self.pose[:, 3]).astype(float)
 
 
 def render_cbct(

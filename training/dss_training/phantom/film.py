@@ -88,7 +88,8 @@ def render_film(
     shape = round(height / spacing), round(width / spacing)
     middle = {"periapical": -rng.uniform(2, 4.5), "bitewing": rng.uniform(7.6, 8.6), "block": rng.uniform(-1, 1)}[view]
 
-    path, shown = np.zeros(shape, np.float32), []
+    path = np.zeros(shape, np.float32)
+    shown: list[FilmTooth] = []
     for is_upper in (False, True) if view == "bitewing" else (upper,):
         row = teeth if teeth and not shown else _draw_teeth(rng, view, is_upper, caries, restored * (not block))
         # From a pixel's (x, y, 1) to millimetres along the jaw and up from the necks of the teeth.

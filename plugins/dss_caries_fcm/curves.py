@@ -1,0 +1,24 @@
+"""Two ways to bridge the dips in a curve."""
+
+import numpy as np
+
+from dss_caries_fcm.view import Array
+
+
+def brim(values: Array) -> Array:
+    """The level to which water would fill the dips along the first axis."""
+    return np.minimum(np.maximum.accumulate(values), np.maximum.accumulate(values[::-1])[::-1])
+
+
+def hull(values: Array) -> Array:
+    """The least concave curve on or above the values."""
+    kept: list[int] = []
+    y = values.tolist()
+    for i, value in enumerate(y):
+        while len(kept) > 1:
+            a, b = kept[-2:]
+            if (y[b] - y[a]) * (i - a) > (value - y[a]) * (b - a):
+                break
+            kept.pop()
+        kept.append(i)
+    return np.interp(np.arange(len(y)), kept, values[kept])

@@ -3,10 +3,11 @@
     python -m benchmarks.arm [--folder DIR] [IMAGE...]
 
 It needs Debian 12, whose Python is 3.11, and the network the first time. QEMU, an arm64 Python and the aarch64 wheels
-are unpacked into the folder (about 1.3 GB); nothing is installed, and root is not needed.
+are unpacked into the folder (about 1.5 GB); nothing is installed, and root is not needed.
 """
 
 import argparse
+import compileall
 import json
 import math
 import os
@@ -14,12 +15,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from benchmarks.measure import DSS, EXAMPLES, ROOT
+from benchmarks.measure import EXAMPLES, ROOT
 from benchmarks.peers import FOLDER
 
+INSTALL = (sys.executable, "-m", "pip", "install", "-q", "--no-warn-conflicts")
 TOLERANCE = 0.02
 """For a probability or a length. A pixel position may differ by one, and a word not at all."""
 
@@ -54,25 +56,21 @@ def unpack_debian(folder: Path, architecture: str, *packages: str) -> None:
             call("dpkg", "--extract", package, folder)
 
 
-def prepare(folder: Path) -> list[object]:
-    """The command that starts an aarch64 Python with today's dss installed."""
-    root, ready = folder / "root", folder / "ready"
-    site = root / "usr/lib/python3/dist-packages"
-    install = [sys.executable, "-m", "pip", "install", "-qU", "--no-compile", "--only-binary=:all:", f"--target={site}"]
-    install += ["--python-version=3.11", *(f"--platform=manylinux_2_{n}_aarch64" for n in range(17, 37))]
-    install += ["--platform=manylinux2014_aarch64", "--no-warn-conflicts", *(["--no-deps"] if ready.exists() else [])]
+def prepare(folder: Path, wheel: Path) -> list[object]:
+    """The command that starts an aarch64 Python with the libraries that `wheel` needs."""
+    root, site, ready = folder / "root", folder / "root/usr/lib/python3/dist-packages", folder / "ready"
     if not ready.exists():
         shutil.rmtree(root, ignore_errors=True)
         (root / "proc").mkdir(parents=True)
         (root / "proc/cpuinfo").write_text("".join(map(CPUINFO.format, range(os.cpu_count() or 1))))
         unpack_debian(folder / "qemu", call("dpkg", "--print-architecture").strip(), "qemu-user-static")
         unpack_debian(root, "arm64", "python3.11", "libstdc++6")
-    with tempfile.TemporaryDirectory() as built:
-        call(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", built, ROOT)
-        call(*install, *Path(built).glob("*.whl"))
-    ready.touch()
+        compileall.compile_dir(root / "usr/lib/python3.11", quiet=2)  # under QEMU this is very slow
+        platforms = [f"--platform=manylinux{tag}_aarch64" for tag in ("2014", *(f"_2_{n}" for n in range(17, 37)))]
+        call(*INSTALL, f"--target={site}", "--python-version=3.11", "--only-binary=:all:", *platforms, wheel)
+        ready.touch()
     qemu = [folder / "qemu/usr/bin/qemu-aarch64-static", "-cpu", "cortex-a72", "-L", root]
-    return [*qemu, "-E", f"PYTHONPATH={site}", root / "usr/bin/python3.11", "-P"]
+    return [*qemu, root / "usr/bin/python3.11"]
 
 
 def differences(here: object, there: object, where: str = "report") -> Iterator[str]:
@@ -88,24 +86,32 @@ def differences(here: object, there: object, where: str = "report") -> Iterator[
             yield f"{where}: {here} here, {there} on aarch64"
 
 
+def agree(image: Path | None, pythons: Sequence[Sequence[object]], env: Mapping[str, str]) -> bool:
+    words = ["-P", "-m", "dss", "diagnose", "--symptoms", EXAMPLES / "symptoms.yaml", "--format", "json"]
+    words += ["--image", image] if image else []
+    here, there = (json.loads(call(*python, *words, env=env)) for python in pythons)
+    found = list(differences(here, there))
+    verdict = "identical" if here == there else "differs" if found else "the same within the tolerance"
+    given = f"{there['pulpal']['diagnosis']}, {len(there['findings'])} findings"
+    print(f"{image or 'symptoms only'}: {given}: {verdict}", *found, sep="\n  ", flush=True)
+    return not found
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("images", nargs="*", type=Path, metavar="IMAGE", default=[EXAMPLES / "periapical.png"])
     parser.add_argument("--folder", type=Path, default=FOLDER / "arm")
     options = parser.parse_args()
-    python = prepare(options.folder.resolve())
-    assert call(*python, "-c", "import platform; print(platform.machine())").strip() == "aarch64"
-    agreed = True
-    for image in (None, *options.images):
-        words = ["diagnose", "--symptoms", EXAMPLES / "symptoms.yaml", "--format", "json"]
-        words += ["--image", image] if image else []
-        here, there = (json.loads(call(*start, *words)) for start in (DSS, [*python, "-m", "dss"]))
-        found = list(differences(here, there))
-        verdict = "identical" if here == there else "differs" if found else "the same within the tolerance"
-        given = f"{there['pulpal']['diagnosis']}, {len(there['findings'])} findings"
-        print(f"{image or 'symptoms only'}: {given}: {verdict}", *found, sep="\n  ", flush=True)
-        agreed &= not found
-    sys.exit(not agreed)
+    folder = options.folder.resolve()
+    with tempfile.TemporaryDirectory() as built:
+        call(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", built, ROOT)
+        (wheel,) = Path(built).glob("*.whl")
+        call(*INSTALL, "--no-deps", f"--target={built}/site", wheel)  # one build for both sides
+        arm = prepare(folder, wheel)
+        assert call(*arm, "-c", "import platform; print(platform.machine())").strip() == "aarch64"
+        env = {**os.environ, "PYTHONPATH": f"{built}/site"}
+        results = [agree(image, [[sys.executable], arm], env) for image in (None, *options.images)]
+    sys.exit(not all(results))
 
 
 if __name__ == "__main__":

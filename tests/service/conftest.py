@@ -14,7 +14,7 @@ EDIT_TOKEN = "the-right-to-edit-rules"
 
 
 class Marker:
-    """A plugin that marks the example film as it was drawn, and a box in any volume. `gate` can hold it up."""
+    """A plugin that marks the example film as it was drawn, and two boxes in any volume. `gate` can hold it up."""
 
     def __init__(self):
         self.calls, self.gate = 0, threading.Event()
@@ -22,7 +22,7 @@ class Marker:
 
     @dss.hookimpl
     def dss_describe(self):
-        return dss.PluginInfo("marks", "1", ("periapical", "cbct"), ("tooth", "caries", "mb2_canal"))
+        return dss.PluginInfo("marks", "1", ("periapical", "cbct"), ("tooth", "caries", "mb2_canal", "root_fracture"))
 
     @dss.hookimpl
     def dss_recognize(self, scan):
@@ -34,7 +34,8 @@ class Marker:
         self.gate.wait(60)
         if scan.grid:
             canal = dss.Finding("mb2_canal", 0.9, (30, 30, 50, 50), details={"slices": [10, 30]})
-            return dss.Reading([canal], mask=(scan.pixels > 0.9).astype("uint8"))
+            crack = dss.Finding("root_fracture", 0.1, (30, 30, 50, 50), details={"slices": [10, 30]})
+            return dss.Reading([canal, crack], mask=(scan.pixels > 0.9).astype("uint8"))
         first = dss.Finding("tooth", 0.99, (250, 60, 460, 470), tooth="36")
         second = dss.Finding("tooth", 0.99, (465, 75, 680, 500), tooth="37")
         lesion = dss.Finding("caries", 0.93, (402, 120, 458, 192), within=first, details={"deep": 0.9})

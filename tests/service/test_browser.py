@@ -127,6 +127,7 @@ def test_the_example_and_a_volume_on_a_tablet_behind_a_token(listen, visit, exam
     page.set_input_files("#image-file", examples / "molar.nii.gz")
     expect(page.locator("#slice-number")).to_have_text("20")
     expect(page.locator(".lesion")).to_have_count(1)
+    expect(page.locator("#marks")).to_contain_text("Root fracture: unlikely")
     page.fill("#slice", "40")
     expect(page.locator(".lesion")).to_have_count(0)
 

@@ -44,6 +44,9 @@ export class CaseImage {
     return this.analysis.findings.filter(({ kind }) => kind !== "restoration" && kind !== "tooth");
   }
 
+  /** A volume's findings are listed however improbable, unlike lesions; such a one must not look like a mark. */
+  isUnlikely = (mark) => this.analysis.volume && mark.probability < 0.5;
+
   /** Run a request that needs the service to hold this image. */
   async whileHeld(job) {
     try {

@@ -76,15 +76,17 @@ function pickOnChart(fdi) {
   setTooth(fdi, true);
   const analysis = image?.analysis;
   if (analysis?.volume) return openImage(image.file); // in a volume the plugins themselves use the tooth's number
-  if (analysis?.findings.some((mark) => mark.tooth === fdi)) image.point = null;
+  if (analysis?.findings.some((mark) => mark.tooth === fdi)) {
+    image.point = null;
+    byId("image-options").elements.at.value = "";
+  }
   return update();
 }
 
 function pickOnImage(point, fdi) {
-  if (image.analysis.volume) {
-    byId("image-options").elements.at.value = point.join();
-    return openImage(image.file);
-  }
+  byId("image-options").elements.at.value = point.join();
+  // The plugins need the point to pick a tooth in a volume, and it may help them where they found none.
+  if (image.analysis.volume || image.analysis.teeth.length === 0) return openImage(image.file);
   image.point = point;
   if (!toothStated) setTooth(fdi ?? null, false);
   return update();

@@ -27,7 +27,7 @@ export function showMarks(image, seen, { onVerdict, onShow } = {}) {
     .toSorted((one, other) => elsewhere(one) - elsewhere(other))
     .map((mark) => {
       const number = image.marks.indexOf(mark) + 1;
-      const verdict = image.verdicts.get(mark.id);
+      const [verdict, unlikely] = [image.verdicts.get(mark.id), image.isUnlikely(mark)];
       const choice = (text, value) =>
         button(verdict === value ? sentence(value) : text, () => onVerdict(mark, verdict === value ? null : value), {
           id: `${value}-${mark.id}`,
@@ -42,12 +42,12 @@ export function showMarks(image, seen, { onVerdict, onShow } = {}) {
       ];
       return el(
         "li",
-        { class: ["mark", verdict, mark.simulated && "simulated"].filter(Boolean).join(" ") },
+        { class: ["mark", verdict, unlikely && "unlikely", mark.simulated && "simulated"].filter(Boolean).join(" ") },
         el("span", { class: "number" }, number),
         el(
           "div",
           {},
-          el("b", {}, title(mark)),
+          el("b", {}, title(mark), unlikely && ": unlikely"),
           " ",
           status && el("span", { class: "tag" }, status),
           el(
@@ -58,9 +58,8 @@ export function showMarks(image, seen, { onVerdict, onShow } = {}) {
             mark.simulated && ", trained on simulations",
           ),
         ),
-        mark.slices && button("Show", () => onShow(mark), { class: "quiet" }),
-        choice("Confirm", "confirmed"),
-        choice("Dismiss", "dismissed"),
+        mark.slices && !unlikely && button("Show", () => onShow(mark), { class: "quiet" }),
+        !unlikely && [choice("Confirm", "confirmed"), choice("Dismiss", "dismissed")],
       );
     });
   const how = forThePage(seen.focus.how).replace(/ (\d\d)\b(?!,\d)/g, " FDI $1"); // the chart may be in another notation

@@ -41,7 +41,7 @@ export class Viewer {
     this.#takenBox = null;
     this.#showMarks(true);
     this.#reset([width, height]);
-    this.goTo(image.marks.find((mark) => mark.slices && mark.probability > 0.5));
+    this.goTo(image.marks.find((mark) => mark.slices && !image.isUnlikely(mark)));
   }
 
   /** Show the middle slice of a mark, or else of the volume. */
@@ -59,7 +59,7 @@ export class Viewer {
     const { analysis, marks, verdicts, point } = this.#image;
     const here = ({ id, slices }) =>
       verdicts.get(id) !== "dismissed" && (!slices || (slices[0] <= this.#z && this.#z <= slices[1]));
-    const lesion = (mark) => mark.kind !== "tooth" && here(mark);
+    const lesion = (mark) => mark.kind !== "tooth" && here(mark) && !this.#image.isUnlikely(mark);
     fill(
       byId("shapes"),
       analysis.findings.filter(({ id }) => analysis.teeth.includes(id)).map((tooth) => this.#tooth(tooth)),

@@ -3,7 +3,7 @@
     python -m benchmarks.arm [--folder DIR] [IMAGE...]
 
 It needs Debian 12, whose Python is 3.11, and the network the first time. QEMU, an arm64 Python and the aarch64 wheels
-are unpacked into the folder (about 1.5 GB); nothing is installed, and root is not needed.
+are unpacked into the folder (over 1 GB); nothing is installed, and root is not needed.
 """
 
 import argparse

@@ -36,9 +36,9 @@ def run() -> list[Row]:
             "batch, 30,000 rows": ["batch", write_charts(folder / "many.csv", 30_000), *out],
             "batch --explain, 1,000 rows": ["batch", write_charts(folder / "told.csv", 1000), "--explain", *out],
         }
-        for warm in ("batch, 3,000 rows", "analyze --mask, CBCT of a tooth"):  # fills Numba's cache
-            process([*DSS, *slow[warm]])
+        compiling = ("analyze --mask, CBCT of a tooth", "batch --explain, 1,000 rows")
+        for work in compiling:  # fills Numba's cache
+            process([*DSS, *slow[work]])
         used = {work: process([*DSS, *words], 3 if work in quick else 1) for work, words in (quick | slow).items()}
-        used["analyze, CBCT of a tooth, first run ever"] = first_run([*DSS, "analyze", VOLUME])
-        used["batch, 3,000 rows, first run ever"] = first_run([*DSS, *slow["batch, 3,000 rows"]])
+        used |= {f"{work}, first run ever": first_run([*DSS, *slow[work]]) for work in compiling}
     return [Row(f"dss {work}", usage.seconds, IMPORTS, floor, peak_mb=usage.peak_mb) for work, usage in used.items()]

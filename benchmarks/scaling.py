@@ -73,6 +73,6 @@ def _table(folder: Path, times: int) -> Job:
 def _image(path: Path, spacing: float | None) -> Job:
     def analyze() -> None:
         analysis = dss.analyze(path, spacing=spacing)
-        assert analysis.marks, analysis.abstentions
+        assert analysis.marks and "failed" not in str(analysis.abstentions), analysis.abstentions
 
     return analyze

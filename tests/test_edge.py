@@ -56,3 +56,10 @@ def test_neither_numba_nor_the_web_stack_is_loaded(job, examples):
     loaded = subprocess.check_output([sys.executable, "-c", script, examples / "symptoms.yaml"], text=True).split()
     heavy = {"numba", "llvmlite", "fastapi", "starlette", "uvicorn", "jinja2", "distributed", "matplotlib", "scipy"}
     assert not heavy & set(loaded)
+
+
+def test_the_embedding_page_shows_a_program_that_runs(examples):
+    program = examples / "embed.py"
+    assert program.read_text().split('"""')[-1].strip() in (examples.parent / "docs/embedding.md").read_text()
+    said = subprocess.check_output([sys.executable, program, examples / "periapical.png"], text=True)
+    assert "symptomatic_irreversible_pulpitis" in said.split()

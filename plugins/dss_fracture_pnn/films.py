@@ -34,10 +34,11 @@ def film_lines(scan: Scan) -> Lines:
     # The root is the dense band nearest the middle; its ligament lies down the slope on either side.
     middles = columns[(body[:, columns] - 0.3 * (columns / HALF_WIDTH - 1) ** 2).argmax(axis=1)]
     off_root = np.maximum(abs(columns - middles[:, None]) * PIXEL - 2.5, 0)
-    scores = (fine - 0.5 * edge)[:, columns] - 0.02 * off_root
+    hairline = fine - edge - 0.3 * abs(broad)
+    scores = hairline[:, columns] - 0.02 * off_root
     x = columns[np.concatenate([strongest(band, columns[:, None], PER_BAND, 4) for band in scores])]
     y = np.repeat(np.arange(len(scores)), PER_BAND)
-    features = [np.arcsinh(band[y, x] / 0.004) for band in (fine - 0.5 * edge, fine, edge, broad)]
+    features = [np.arcsinh(band[y, x] / 0.004) for band in (hairline, fine, edge, broad)]
     for reach in (3, 6, 12, 20):
         features += [*np.arcsinh(np.sort([grey[y, x - reach], grey[y, x + reach]] - grey[y, x], axis=0) / 0.03)]
     features += [grey[y, x], body[y, middles[y]] - body[y, x], abs(x - middles[y])]

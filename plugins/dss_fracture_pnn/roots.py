@@ -58,7 +58,20 @@ def find_root(scan: Scan) -> Root:
     areas = erode(mask, 6).sum(axis=(1, 2)) * PIXEL**2
     if not inner.size or not 0 < np.percentile(areas, 50) < 90:
         raise Abstain(NO_ROOT)
-    return Root(sections / np.median(inner), mask, frame, spacing)
+    sections /= np.median(inner)
+    if len(sections) == 1 and not _crosses_a_root(sections[0], mask[0]):
+        raise Abstain(NO_ROOT)
+    return Root(sections, mask, frame, spacing)
+
+
+def _crosses_a_root(section: Floats, mask: Mask) -> bool:
+    """A lone slice might instead run along the tooth, or show only bone, or enamel round duller dentine."""
+    labels, _ = ndimage.label(mask)
+    length = max(side.stop - side.start for box in ndimage.find_objects(labels) for side in box) * PIXEL
+    pieces = ndimage.label(erode(mask & (section > SOLID), 3))[1]
+    grey = dilate(erode(mask & (abs(section - 0.65) < 0.17), 6), 6)
+    enamel = np.mean(section[erode(mask, 2) & ~erode(mask, 6)] > BRIGHT) * (mask.sum() * PIXEL**2 > SMALLEST_CROWN)
+    return length < WIDEST and pieces < 12 and grey.sum() < 0.1 * mask.sum() and enamel < 0.2
 
 
 def _spacing(scan: Scan) -> Vector:

@@ -43,7 +43,7 @@ class Crown:
     def crookedness(self) -> float:
         """How far the line midway between its sides wanders, as a percentage of its width."""
         first, second = self.surfaces
-        return float(np.std((first.sound - second.sound)[first.top + 15 : first.top + len(self.widths())]) / 2)
+        return float(np.std((first.sound - second.sound)[first.top + 15 : min(first.neck, second.neck) + 8]) / 2)
 
     def widths(self) -> Array:
         """Per row of its view, from the cusps to the neck."""

@@ -31,7 +31,7 @@ def evaluate(
     folder: Annotated[Path | None, typer.Argument(help="Labelled films. Without it, simulated ones are used.")] = None,
     split: Annotated[str, typer.Option(help="Of the folder: train, val, test or all.")] = "test",
     films: Annotated[int, typer.Option(min=1, help="How many films to simulate.")] = 300,
-    seed: Annotated[int, typer.Option(min=0, help="The seed of the first simulated film.")] = 500_000,
+    seed: Annotated[int, typer.Option(min=0, help="The seed of the first simulated film.")] = 600_000,
     plots: Annotated[Path | None, typer.Option(help="A folder for the Bland-Altman plot of simulated depths.")] = None,
 ) -> None:
     """Measure the plugin, with 95% intervals. An abstention counts as finding nothing."""

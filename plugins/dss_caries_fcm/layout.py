@@ -122,7 +122,11 @@ def _partings(band: Mask, off_film: Mask, rows: Array) -> list[Array]:
     rim = np.minimum(ndimage.grey_closing(least, 2 * height + 1), brim(least))
     skyline = np.logical_or.accumulate(band).sum(axis=0)
     cleft = ndimage.maximum_filter1d(brim(skyline) - skyline, height // 4 * 2 + 1) > 0.12 * height
-    dips, count = ndimage.label((least < 0.68 * rim) & (rim > 0.35 * height) & cleft)
+    cleft &= rim > 0.35 * height
+    plain = cleft & (least < 0.68 * rim)
+    # A long contact dips less. It counts where there is room for a whole crown on either side.
+    room = ndimage.distance_transform_edt(~plain & (least > 0.2 * height)) > 0.6 * height
+    dips, count = ndimage.label(plain | (cleft & room & (least < 0.82 * rim)))
     # A cavity that the next tooth closes must not draw the line into it.
     sums = 0.2 * sums + 0.8 * _slanted_sums(filled)
     least = sums.min(axis=0)

@@ -105,7 +105,7 @@ def _between_enamel(grey: Array, row: int) -> bool:
     """Whether like tooth lies above and below. Beside a restoration one lip is far brighter, or neither is bright."""
     outer = grey[:, _OUTSIDE + 2 : _OUTSIDE + 9]
     above, below = outer[max(row - 35, 0) : row + 1].max(axis=0).mean(), outer[row : row + 35].max(axis=0).mean()
-    return bool(max(above, below) > 0.68 and 0.5 * above < below < 1.3 * above)
+    return bool(max(above, below) > 0.68 and 0.45 * above < below < 1.3 * above)
 
 
 def _follow_out(dip: Array, row: int, layer: int, region: Mask) -> NDArray[np.intp]:

@@ -17,6 +17,8 @@ from dss_caries_fcm.surface import Surface
 from dss_caries_fcm.teeth import crown_at, find_crowns, side_view
 from dss_caries_fcm.view import Array, View
 
+_TOOTH_PROBABILITY = 0.9
+"""Nominal: a shape either passes the checks for a crown or is left out."""
 _WORKING_SIDE = 560
 _CROWN_MM = (4.5, 15.0)
 
@@ -100,8 +102,7 @@ def _shape(scan: Scan, points: Array) -> dict[str, Any]:
 
 
 def _tooth(scan: Scan, crown: Crown) -> Finding:
-    note = "" if crown.whole else "cut by the edge of the image, so not assessed"
-    return Finding("tooth", 0.9, **_shape(scan, crown.outline()), details={"assessed": crown.whole}, note=note)
+    return Finding("tooth", _TOOTH_PROBABILITY, **_shape(scan, crown.outline()), details={"assessed": crown.whole})
 
 
 def _caries(scan: Scan, tooth: Finding, surface: Surface, lesion: Lesion, scale: tuple[Array, str] | None) -> Finding:

@@ -90,5 +90,7 @@ def _smooth(reach: Array, touching: Mask) -> Array:
 
 def _before_bone(border: Array) -> int:
     """The last row before the border runs out along the crest of the bone."""
-    tail = border[-round(0.2 * WIDTH) :]
+    short = round(0.2 * WIDTH)
+    flares = border[-short:].min() < border[:-short].min(initial=np.inf) - 1.5
+    tail = border[-(2 * short if flares and len(border) > 4.5 * short else short) :]
     return len(border) - len(tail) + int(np.flatnonzero(tail > tail.max() - 0.7)[-1])

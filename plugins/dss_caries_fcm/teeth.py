@@ -35,12 +35,15 @@ def crown_at(film: View, crowns: Sequence[Crown], point: Array) -> Crown | None:
 def side_view(film: View, crowns: Sequence[Crown]) -> bool:
     """Whether these are teeth seen from the side, and not a cross-section or any other blobs on a dark ground.
 
-    Crowns without roots pass only if there are several, symmetrical and upright in one row, and nothing else.
+    Teeth are nearly symmetrical. Crowns without roots pass only if there are several, upright in one row, and
+    nothing else.
     """
     whole = [crown for crown in crowns if crown.whole]
+    if np.median([crown.crookedness for crown in whole]) > 2:
+        return False
     if 2 * sum(crown.rooted for crown in whole) > len(whole):
         return True
-    upright = all(abs(c.view.matrix[1, 0]) < 0.25 * abs(c.view.matrix[0, 0]) and c.crookedness < 2 for c in whole)
+    upright = all(abs(c.view.matrix[1, 0]) < 0.25 * abs(c.view.matrix[0, 0]) for c in whole)
     rows = [crown.outline()[:, 0] for crown in whole]
     in_a_row = len(whole) > 1 and max(row.min() for row in rows) < min(row.mean() for row in rows)
     area = sum(crown.mask.sum() * abs(np.linalg.det(crown.view.matrix)) for crown in crowns)

@@ -183,7 +183,7 @@ def test_random_blobs_get_no_marks():
             )
         except Abstain:
             continue
-    assert len(marks) <= 2
+    assert not marks
 
 
 def test_few_false_marks_on_real_films(shared, capsys):

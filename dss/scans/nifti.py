@@ -72,7 +72,7 @@ def write_mask(path: str | Path, scan: Scan, mask: NDArray[np.integer]) -> None:
             stream.writelines(parts)
         write_file(path, packed.getvalue())
     else:
-        write_file(path, b"".join(parts))
+        write_file(path, parts)
 
 
 def _mask_parts(grid: Grid, mask: NDArray[np.integer]) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 
 import numpy as np
 import pytest
+import skimage.data
 from PIL import Image
 
 import dss
@@ -73,6 +74,13 @@ def test_one_bad_image_does_not_stop_the_others(cli, examples):
     (line,) = map(json.loads, result.out.splitlines())
     assert (result.code, line["findings"], line["abstentions"][0]["plugin"]) == (2, [], "canal-unet")
     assert "missing.png" in result.err
+
+
+@pytest.mark.parametrize("picture", [skimage.data.shepp_logan_phantom, skimage.data.camera, skimage.data.page])
+def test_no_plugin_marks_a_picture_that_is_no_dental_radiograph(picture):
+    pixels = picture()
+    analysis = dss.analyze(dss.Scan((pixels / pixels.max()).astype(np.float32)))
+    assert (analysis.marks, len(analysis.abstentions)) == ([], 4)
 
 
 def test_plugins_lists_the_four(cli):

@@ -20,7 +20,7 @@ class PluginInfo:
     summary: str
     version: str
     modalities: tuple[Modality, ...]
-    """With "unknown" it also gets the images that nothing recognised, and must judge them itself."""
+    """With "unknown", a user who names the plugin can also give it an image that nothing recognised."""
     kinds: tuple[str, ...]
     models: tuple[Path, ...] = ()
     """Files whose hashes go into each report."""

@@ -16,6 +16,8 @@ from dss.host.contract import BrokenContract, check_info, check_reading
 from dss.host.findings import Abstain, PluginInfo, Reading
 from dss.scans import Modality, Scan
 
+UNRECOGNISED = "this does not look like a usable dental radiograph; if it is one, name its kind with --modality"
+
 
 class Plugin:
     """One plugin whose hooks fit their specifications."""
@@ -81,7 +83,7 @@ class Host:
             name = plugin.name
             try:
                 info = plugin.info
-                if scan.modality in info.modalities:
+                if scan.modality in info.modalities and (only or scan.modality != "unknown"):
                     models = {path.name: _digest(path, path.stat().st_mtime_ns) for path in info.models}
                     provenance[name] = {"version": info.version, "models": models}
                     readings[name], infos[name] = plugin.read(scan), info
@@ -89,7 +91,7 @@ class Host:
                         Mark(n, name, f, info.simulated) for n, f in enumerate(readings[name].findings, len(marks))
                     ]
                 elif scan.modality == "unknown":
-                    abstentions[name] = "the image was not recognised as a dental radiograph"
+                    abstentions[name] = UNRECOGNISED
                 elif only:
                     abstentions[name] = f"it does not read {scan.modality} images"
             except Abstain as reason:

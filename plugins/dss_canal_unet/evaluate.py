@@ -77,7 +77,7 @@ def _score_phantom(seed: int, kind: str) -> Score:
     rng = np.random.default_rng(seed)
     tooth = make_tooth(seed, kind, root_filled=rng.random() < 0.1)
     volume = render_cbct(tooth, seed, voxel=rng.uniform(0.1, 0.2))
-    order, flips = rng.permutation(3), np.flatnonzero(rng.random(3) < 0.5).tolist()
+    order, flips = rng.permutation(3), tuple(np.flatnonzero(rng.random(3) < 0.5).tolist())
     scan = Scan(np.flip(volume.pixels, flips).transpose(order).copy(), "cbct", (volume.voxel,) * 3)
     reading = _read(scan)
     mask = np.flip(np.asarray(reading.mask).transpose(np.argsort(order)), flips)

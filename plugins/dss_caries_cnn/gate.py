@@ -18,6 +18,6 @@ def thumbnail(pixels: Pixels) -> Pixels:
 def recognize(network: Network, pixels: Pixels) -> Modality | None:
     """The network gives each class's probability, and a strangeness that is under 1 for the films it knows."""
     (chances,), (strangeness,) = network(thumbnail(pixels)[None])
-    if chances[-1] > 0.7 or chances[-1] + strangeness > 1.5:
+    if chances[-1] > 0.75 or chances[-1] + strangeness > 1.6:
         return None
     return VIEWS[int(np.argmax(chances[:-1]))]

@@ -41,7 +41,7 @@ class Reader:
         """Raises `Abstain` unless the scan is a usable dental radiograph, whatever its file says."""
         seen = self.recognize(scan)
         if seen is None:
-            raise Abstain("the image does not look like a panoramic, periapical or bitewing radiograph")
+            raise Abstain("the image does not look like an upright panoramic, a periapical or a bitewing radiograph")
         if scan.modality != "unknown" and (scan.modality == "panoramic") != (seen == "panoramic"):
             raise Abstain(f"the image is stated to be a {scan.modality} but looks like a {seen}")
         rows, columns = unframed(scan.pixels)

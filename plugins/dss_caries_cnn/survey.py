@@ -1,6 +1,6 @@
 """What the networks see on one film, before it is put into findings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -58,6 +58,10 @@ def survey_intraoral(lesion_network: Network, pixels: Pixels) -> Survey:
 
 def survey_panoramic(teeth_network: Network, lesion_network: Network, pixels: Pixels) -> Survey | None:
     """None if it shows no teeth."""
+    if pixels.shape[1] < 1.3 * pixels.shape[0]:  # squeezed into a square, as some tools save every image
+        widened = resize(pixels, (pixels.shape[0], 2 * pixels.shape[0]))
+        survey = survey_panoramic(teeth_network, lesion_network, widened)
+        return survey and replace(survey, window=survey.window.seen_in(Window.whole(widened), pixels.shape))
     found = find_teeth(teeth_network, pixels)
     if not found.labels.any():
         return None

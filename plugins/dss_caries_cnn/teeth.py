@@ -90,10 +90,14 @@ def find_teeth(network: Network, pixels: Pixels) -> Dentition:
 
 
 def extent(mask: NDArray[np.bool_], window: Window) -> Window:
-    rows, columns = np.nonzero(mask)
-    corners = [(columns.min(), rows.min()), (columns.max() + 1, rows.max() + 1)]
+    corners = _corners(mask)
     (x0, y0), (x1, y1) = window.locate(corners, mask.shape).tolist()
     return Window(x0, y0, x1 - x0, y1 - y0)
+
+
+def _corners(mask: NDArray[np.bool_]) -> tuple[tuple[int, int], tuple[int, int]]:
+    rows, columns = np.flatnonzero(mask.any(1)), np.flatnonzero(mask.any(0))
+    return (columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)
 
 
 def _look(network: Network, image: Pixels) -> tuple[Pixels, Pixels, Pixels]:
@@ -132,7 +136,8 @@ def in_order(votes: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def outline(mask: NDArray[np.bool_], slices: int = 12) -> NDArray[np.float64]:
     """A polygon of (x, y) points: the two sides of the shape along its long axis, so it spans the roots."""
-    points = np.argwhere(mask)[:, ::-1] + 0.5
+    (x0, y0), (x1, y1) = _corners(mask)
+    points = np.argwhere(mask[y0:y1, x0:x1])[:, ::-1] + (x0 + 0.5, y0 + 0.5)
     centre = points.mean(0)
     axes = np.linalg.eigh((points - centre).T @ (points - centre))[1]
     across, along = ((points - centre) @ axes).T

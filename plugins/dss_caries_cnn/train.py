@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dss import InputError, training_folder
+from dss import training_folder
 from dss_caries_cnn.store import NAME
 
 
@@ -18,10 +18,7 @@ def train(
     ] = False,
 ) -> None:
     """Fine-tune the lesion network on a folder of labelled radiographs. Run it again to resume."""
-    try:
-        from dss_caries_cnn.recipe.stages import run
-    except ModuleNotFoundError as error:
-        raise InputError(f"training needs {error.name}: install dss with its 'train' extra") from error
+    from dss_caries_cnn.recipe.stages import run
 
     output = output or training_folder(NAME)
     run(folder, output, steps, from_scratch)

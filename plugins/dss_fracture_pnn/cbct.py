@@ -62,7 +62,7 @@ def _candidates(darkness: Floats, mask: Mask, bulk: Floats) -> tuple[Vector, Vec
     """The points of the outline, and directions from them, along which the wall is darkest throughout."""
     rim = mask & ~erode(np.pad(mask, 1), 1)[1:-1, 1:-1]
     starts = np.argwhere(rim)
-    turned = np.arctan2(*(slope[rim] for slope in np.gradient(bulk)))[:, None] + TURNS
+    turned = np.arctan2(*np.array(np.gradient(bulk))[:, rim])[:, None] + TURNS
     directions = np.stack([np.sin(turned), np.cos(turned)], axis=-1)
     wall = np.arange(0.15, 1.2, 0.25) / PIXEL
     seen = _read(darkness, starts[:, None, None] + directions[:, :, None] * wall[:, None], directions)

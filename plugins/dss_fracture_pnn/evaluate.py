@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import Annotated
 
 import numpy as np
@@ -90,7 +91,7 @@ def _by_paper(known: Teeth, unseen: Teeth, sigma: float | None) -> Vector:
     """The paper's competitive layer: 1 for the class with the greater density."""
     patterns, labels = _paper_patterns(known)
     network = PNN(patterns, labels, sigma or choose_sigma(patterns, labels, np.arange(len(labels))))
-    return _answers(unseen, lambda tooth: network(tooth.lines[Recipe.PAPER].features)[0].argmax())
+    return _answers(unseen, lambda tooth: int(network(tooth.lines[Recipe.PAPER].features)[0].argmax()))
 
 
 def _by_mlp(known: Teeth, unseen: Teeth) -> Vector:
@@ -106,7 +107,7 @@ def _experiment(teeth: Teeth, recipes: Sequence[Recipe], sigma: float | None) ->
     rows: dict[str, str] = {}
     for share in SPLITS:
         known, unseen = train_test_split(teeth, train_size=share, stratify=strata, random_state=0)
-        answers = {}
+        answers: dict[str, Vector] = {}
         if Recipe.PAPER in recipes:
             answers |= {f"paper, sigma {each:.2f}": _by_paper(known, unseen, each) for each in SIGMAS}
             answers[f"paper, sigma {'as set' if sigma else 'as chosen'}"] = _by_paper(known, unseen, sigma)
@@ -136,9 +137,7 @@ def _by_width(teeth: Teeth, answers: Vector) -> None:
     """Beside the paper's recipe on the same teeth, each quarter of them judged by the other three."""
     paper, quarters = np.empty(len(teeth)), np.arange(len(teeth)) // 4 % 4
     for quarter in range(4):
-        known, unseen = (
-            [teeth[i] for i in np.flatnonzero(side)] for side in (quarters != quarter, quarters == quarter)
-        )
+        known, unseen = (list(compress(teeth, side)) for side in (quarters != quarter, quarters == quarter))
         paper[quarters == quarter] = _by_paper(known, unseen, None)
     print(f"\n{'Right answers, %':<36}{'teeth':>6}{'in use':>8}{'paper':>8}")
     for name, chosen in _groups([tooth.specimen for tooth in teeth if tooth.specimen]).items():

@@ -24,7 +24,7 @@ SIGMAS = np.arange(1, 21) / 20
 FOLDS = 3
 SAMPLE = 2500
 """The most patterns that the projection and sigma are chosen on; the work grows as their square."""
-MARGIN = 1.5
+MARGIN = 1.2
 """How much stranger than nearly all the training teeth a tooth may be."""
 
 

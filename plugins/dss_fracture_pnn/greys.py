@@ -5,11 +5,15 @@ from scipy import ndimage
 
 from dss import Abstain
 from dss_fracture_pnn.masks import IN_PLANE, dilate, erode
-from dss_fracture_pnn.sections import Floats
+from dss_fracture_pnn.sections import COARSE, Floats
 
 NO_ROOT = "no root was found; a single slice must cut across the root, below the crown"
 USUAL_BLUR = 0.125
 """The sigma of a tooth's sharpest edges on CBCT, in millimetres."""
+SHORTEST = 18
+"""The sections that even a root stump fills, and a filling does not."""
+SMALLEST_MOUNT = 50.0
+"""Square millimetres; a root's section is smaller."""
 
 
 def grey_levels(stack: Floats) -> tuple[float, float]:
@@ -22,13 +26,11 @@ def grey_levels(stack: Floats) -> tuple[float, float]:
         raise Abstain(NO_ROOT)
     dark = np.percentile(stack[valid], 15)
     stack = np.where(valid, stack, dark) - dark
-    thick = ndimage.grey_opening(ndimage.grey_closing(stack, (1, 3, 3)), (1, 5, 5)).max(axis=(1, 2))
-    contrast = thick - np.median(stack, axis=(1, 2))
-    bright = np.percentile(thick[contrast >= min(0.2 * np.percentile(contrast, 75), contrast.max())], 40)
-    core = erode(stack > 0.45 * bright, 1)
+    bright, wax = _thick_tissue(stack)
+    core = erode(stack > max(0.45 * bright, 1.25 * wax), 1)
     if bright <= 0 or not core.any():
         raise Abstain(NO_ROOT)
-    bright = max(bright, np.median(stack[core]))  # The opening dims a slender root.
+    bright = max(bright, float(np.median(stack[core])))  # The opening dims a slender root.
     uneven = ndimage.morphological_gradient(stack, footprint=IN_PLANE[1:2]) / bright
     votes = core / np.sqrt(core.sum(axis=(1, 2), keepdims=True) + 30) / (uneven + 0.1)
     votes[stack > stack.max() - 0.02 * bright] *= 0.2  # Enamel and metal pile up at white.
@@ -39,6 +41,19 @@ def grey_levels(stack: Floats) -> tuple[float, float]:
     if not around.any():
         raise Abstain(NO_ROOT)
     return float(dark + np.percentile(stack[around], 25)), float(dark + dentine)
+
+
+def _thick_tissue(stack: Floats) -> tuple[float, float]:
+    """The usual grey of a section's brightest tissue 2 mm thick: where the tooth is, and where only its mount is."""
+    opened = ndimage.grey_opening(ndimage.grey_closing(stack, (1, 3, 3)), (1, 5, 5))
+    thick = opened.max(axis=(1, 2))
+    contrast = thick - np.median(stack, axis=(1, 2))
+    shown = contrast >= min(0.2 * np.percentile(contrast, 75), contrast.max())
+    areas = (opened > (thick - contrast / 3)[:, None, None]).sum(axis=(1, 2)) * COARSE**2
+    wax = shown & (thick < 0.42 * np.sort(thick)[-SHORTEST:][0]) & (areas > SMALLEST_MOUNT)
+    if wax.sum() < 5 or not (shown & ~wax).any():
+        return float(np.percentile(thick[shown], 40)), 0.0
+    return float(np.percentile(thick[shown & ~wax], 40)), float(np.median(thick[wax]))
 
 
 def guess_spacing(pixels: Floats) -> float:

@@ -33,14 +33,16 @@ class PNN:
 
 
 @compiled
-def _sum_kernels(products: NDArray, norms: NDArray, split: int, scale: float, sums: NDArray, peaks: NDArray) -> None:
+def _sum_kernels(
+    products: NDArray, norms: NDArray, split: int, scale: np.float32, sums: NDArray, peaks: NDArray
+) -> None:
     for i in range(len(products)):
         sums[i, 0], peaks[i, 0] = _sum_below_peak(products[i, :split], norms[:split], scale)
         sums[i, 1], peaks[i, 1] = _sum_below_peak(products[i, split:], norms[split:], scale)
 
 
 @compiled
-def _sum_below_peak(products: NDArray, norms: NDArray, scale: float) -> tuple[float, float]:
+def _sum_below_peak(products: NDArray, norms: NDArray, scale: np.float32) -> tuple[np.float32, np.float32]:
     """The kernels' sum as a multiple of the largest, and that one's 2 x.p - p.p. Overwrites `products`."""
     for j in range(len(products)):
         products[j] += products[j] - norms[j]
@@ -54,7 +56,7 @@ def _sum_below_peak(products: NDArray, norms: NDArray, scale: float) -> tuple[fl
 
 
 @compiled
-def _exp(x: float) -> float:
+def _exp(x: np.float32) -> np.float32:
     """exp on [-32, 0] to within 1e-6, in arithmetic that vectorises, as a call to libm does not."""
     x = x * np.float32(1 / 32)
     y = np.float32(1)

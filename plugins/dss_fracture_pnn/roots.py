@@ -94,7 +94,7 @@ def _orient(coarse: Voxels, scan: Scan) -> tuple[Frame, bool, float, float]:
         # A patient's teeth stand nearly along the body's axis, which the jaw's own edges would outvote.
         axis = np.eye(3)[0 if scan.grid is None else abs(scan.grid.affine[2, 2::-1]).argmax()]
     else:
-        axis = coarse.long_axis(surround + BRIGHT * (dentine - surround))
+        axis = coarse.long_axis(*(surround + share * (dentine - surround) for share in (0.4, BRIGHT)))
     return coarse.frame(axis), in_bone, surround, dentine
 
 

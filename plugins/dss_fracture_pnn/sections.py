@@ -60,7 +60,8 @@ class Voxels:
         for axis in np.flatnonzero(factors > 1):
             planes, factor = np.moveaxis(values, axis, 0), int(factors[axis])
             end = len(planes) // factor * factor
-            values = np.moveaxis(sum(planes[i:end:factor] for i in range(factor)), 0, axis) / factor
+            total = sum((planes[i:end:factor] for i in range(1, factor)), planes[:end:factor])
+            values = np.moveaxis(total, 0, axis) / np.float32(factor)
         return Voxels(values, self.spacing * factors, self.origin + self.spacing * (factors - 1) / 2)
 
     def cut(self, frame: Frame, outside: float, depths: tuple[float, ...] = (0.0,)) -> Floats:
@@ -87,11 +88,11 @@ class Voxels:
         basis = directions * steps
         return Frame(self.origin + self.extent / 2 - basis @ halves, basis, tuple(2 * halves + 1))
 
-    def long_axis(self, brightest: float = np.inf) -> Vector:
-        """Roots and canals are tubes, so the image changes least along them. Brighter tissue is left out."""
+    def long_axis(self, darkest: float = -np.inf, brightest: float = np.inf) -> Vector:
+        """Roots and canals are tubes, so the image changes least along them. Other greys have no say."""
         if self.extent.min() < THIN:
             return np.eye(3)[self.extent.argmin()]
-        slopes = np.array(np.gradient(ndimage.gaussian_filter(self.values, 0.7), *self.spacing))
+        slopes = np.array(np.gradient(ndimage.gaussian_filter(self.values.clip(darkest), 0.7), *self.spacing))
         slopes = slopes[:, ndimage.maximum_filter(self.values, 5) <= brightest]
         steepness = np.linalg.norm(slopes, axis=0)
         slopes /= np.maximum(steepness, 0.3 * steepness.max(initial=0) + 1e-9)

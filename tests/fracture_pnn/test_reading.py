@@ -86,6 +86,15 @@ def test_one_slice_is_enough_with_or_without_its_spacing(zoom, spacing):
     assert "slices" not in cracked.details
 
 
+def test_a_block_of_mounting_wax_is_taken_for_neither_dentine_nor_the_tooths_axis():
+    def mounted(scan):
+        density = np.pad(scan.density, ((0, 110), (25, 25), (25, 25)))
+        density[-140:, 10:-10, 10:-10] = density[-140:, 10:-10, 10:-10].clip(0.3)
+        return ndimage.rotate(density.clip(0, 1.5) + 0.1, 30, (0, 1), order=1)
+
+    assert finding(mounted(volume(0))).probability < 0.5 < finding(mounted(volume(0.2))).probability
+
+
 def test_a_gaping_fracture_is_not_taken_for_two_roots():
     assert finding(volume(0.75).pixels).probability > 0.5
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -22,14 +23,21 @@ def fit(
     steps: int,
     checkpoint: Path,
     rate: float = 2e-3,
+    pause: int | None = None,
+    pace: Callable[[str], float] = lambda _: 1,
 ) -> nn.Module:
-    """Train until `steps` and return the running average of the weights.
+    """Train until `steps`, or stop early at `pause`, and return the running average of the weights.
 
     `loss` draws a batch with the generator that it is given. A run goes on from `checkpoint` if that exists.
+    `pace` gives each weight, by its name, a share of `rate`.
     """
     torch.set_flush_denormal(True)
     network.to(memory_format=torch.channels_last).train()
-    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
+    paced = defaultdict(list)
+    for name, weight in network.named_parameters():
+        paced[pace(name)].append(weight)
+    groups = [{"params": weights, "pace": share} for share, weights in paced.items()]
+    optimizer = torch.optim.AdamW(groups, rate, weight_decay=0.05, fused=True)
     decay = 1 - 1 / max(1, steps / 25)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay), use_buffers=True)
     parts = {"network": network, "optimizer": optimizer, "average": average}
@@ -39,10 +47,12 @@ def fit(
         done = saved["done"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
-    progress = trange(done, steps, initial=done, total=steps, desc=checkpoint.stem, mininterval=2)
+    last = steps if pause is None else pause
+    progress = trange(done, last, initial=done, total=steps, desc=checkpoint.stem, mininterval=2)
     for step in progress:
         warm = min(1, (step + 1) / min(60, steps / 5))
-        optimizer.param_groups[0]["lr"] = rate * warm * (0.51 + 0.49 * math.cos(math.pi * step / steps))
+        for group in optimizer.param_groups:
+            group["lr"] = group["pace"] * rate * warm * (0.51 + 0.49 * math.cos(math.pi * step / steps))
         value = loss(np.random.default_rng(step))
         optimizer.zero_grad()
         value.backward()
@@ -50,7 +60,7 @@ def fit(
         optimizer.step()
         average.update_parameters(network)
         progress.set_postfix(loss=f"{value.item():.3f}", refresh=False)
-        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == last:
             buffer = io.BytesIO()
             torch.save({"done": step + 1} | {name: part.state_dict() for name, part in parts.items()}, buffer)
             write_file(checkpoint, buffer.getvalue())

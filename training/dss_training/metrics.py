@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dss import InputError
+from dss.confusion import confusion_figures, ratio
 
 RESAMPLES = 1000
 Statistic = Callable[[NDArray[np.intp]], Mapping[str, float]]
@@ -53,21 +54,9 @@ def binary_metrics(
 
     def statistic(cases: NDArray[np.intp]) -> dict[str, float]:
         tn, fp, fn, tp = np.bincount(2 * actual[cases] + (score[cases] >= threshold), minlength=4).tolist()
-        return {
-            "sensitivity": ratio(tp, tp + fn),
-            "specificity": ratio(tn, tn + fp),
-            "precision": ratio(tp, tp + fp),
-            "accuracy": ratio(tp + tn, len(cases)),
-            "F1": ratio(2 * tp, 2 * tp + fp + fn),
-            "MCC": ratio(tp * tn - fp * fn, ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) ** 0.5),
-            "AUC": auc(actual[cases], score[cases]),
-        }
+        return confusion_figures(tp, fp, fn, tn) | {"AUC": auc(actual[cases], score[cases])}
 
     return bootstrap(statistic, np.arange(len(actual)) if groups is None else groups)
-
-
-def ratio(part: float, whole: float) -> float:
-    return part / whole if whole else float("nan")
 
 
 def auc(truth: ArrayLike, scores: ArrayLike) -> float:

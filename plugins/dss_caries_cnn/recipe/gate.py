@@ -84,6 +84,9 @@ def _from_panoramic(rng: np.random.Generator, film: Film, pixels: Pixels) -> Ite
     small = resize(pixels, (240, 480))
     for _ in range(3):
         yield _vary(rng, _reframe(rng, small, (0.95, 1.45), 2)), PANORAMIC
+    # Upside down, every tooth would get a wrong number; as a negative, fillings would look like lesions.
+    wrong = _vary(rng, _reframe(rng, small, (0.95, 1.45), 2))
+    yield (wrong[::-1], wrong[::-1], wrong.T, 1 - wrong)[rng.integers(4)], OTHER
     height, width = film.shape
     for x0, y0, x1, y1 in rng.permutation([label.box for label in film.labels])[:2]:
         # Crowns lie near the bite, which is lower in the middle of the film.

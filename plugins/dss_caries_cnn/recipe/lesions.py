@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dss import read_scan
-from dss_caries_cnn.lesions import FILM_SIZE, TILE, TOOTH_SIZE, Maps
+from dss_caries_cnn.lesions import FILM_SIZE, TILE, TOOTH_SIZE, Maps, tiled
 from dss_caries_cnn.pixels import Pixels, Window, resize, standardize, stretch
 from dss_caries_cnn.recipe.labels import labelled_teeth
 from dss_caries_cnn.recipe.networks import UNet, map_losses
@@ -96,19 +96,37 @@ def _crown(tooth: NDArray[np.bool_], upper: bool) -> NDArray:
     return (points[-part:] if upper else points[:part]).mean(0)
 
 
-class Tiles:
-    """Draws training tiles: round real lesions, painted ones, other crowns, and anywhere."""
+def _roots(sheet: Sheet) -> list[NDArray]:
+    return [_crown(sheet.teeth == n, n > 30) for n in np.unique(sheet.teeth[sheet.teeth > 0])]
 
-    def __init__(self, real: Sequence[Sheet], simulated: Sequence[Sheet]) -> None:
+
+def _false_marks(sheet: Sheet, critic: Network) -> list[NDArray]:
+    """The centres of marks that touch no labelled lesion."""
+    if not sheet.known[CARIES]:
+        return []
+    x, y, width, height = cv2.boundingRect(sheet.teeth)
+    left, top = max(x - 30, 0), max(y - 10, 0)
+    arch = np.s_[top : y + height + 10, left : x + width + 30]
+    marked = tiled(critic, sheet.image[arch], sheet.teeth[arch] > 0)[CARIES] > 0.3
+    count, marks, _, centres = cv2.connectedComponentsWithStats(marked.astype(np.uint8))
+    true = marks[sheet.targets[CARIES][arch] > 0]
+    return [np.add(centres[mark], (left, top)) for mark in range(1, count) if mark not in true]
+
+
+class Tiles:
+    """Draws training tiles: round real lesions, painted ones, other crowns, roots, and `critic`'s false marks."""
+
+    def __init__(self, real: Sequence[Sheet], simulated: Sequence[Sheet], critic: Network | None = None) -> None:
         wide, small = [s for s in real if s.panoramic], [s for s in real if not s.panoramic]
         pools: list[tuple[float, list[tuple[Sheet, NDArray | None, int]]]] = [
-            (0.30, [(s, point, 0) for s in wide for point in s.lesions]),
-            (0.12, [(s, point, tooth) for s in wide for tooth, point in s.sound]),
-            (0.24, [(s, point, 0) for s in wide for point in s.elsewhere]),
-            (0.02, [(s, None, 0) for s in wide]),
-            (0.13, [(s, point, 0) for s in small for point in s.lesions]),
-            (0.10, [(s, None, 0) for s in small]),
-            (0.09, [(s, None, 0) for s in simulated]),
+            (0.29, [(s, point, 0) for s in wide for point in s.lesions]),
+            (0.10, [(s, point, tooth) for s in wide for tooth, point in s.sound]),
+            (0.12, [(s, point, 0) for s in wide for point in s.elsewhere]),
+            (0.06, [(s, point, 0) for s in wide for point in _roots(s)]),
+            (0.15, [(s, point, 0) for s in wide if critic for point in _false_marks(s, critic)]),
+            (0.12, [(s, point, 0) for s in small for point in s.lesions]),
+            (0.09, [(s, None, 0) for s in small]),
+            (0.07, [(s, None, 0) for s in simulated]),
         ]
         self._pools = [pool for _, pool in pools if pool]
         shares = np.array([share for share, pool in pools if pool])

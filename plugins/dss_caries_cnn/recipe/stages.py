@@ -16,7 +16,7 @@ from dss_caries_cnn.recipe import lesions, teeth
 from dss_caries_cnn.recipe.calibrate import calibrate
 from dss_caries_cnn.recipe.gate import train_gate
 from dss_caries_cnn.recipe.labels import graded
-from dss_caries_cnn.recipe.networks import UNet
+from dss_caries_cnn.recipe.networks import UNet, as_function
 from dss_caries_cnn.recipe.simulated import simulated_films
 from dss_caries_cnn.store import SHIPPED, locate
 from dss_caries_cnn.teeth import SHAPE as TEETH_SHAPE
@@ -80,8 +80,12 @@ def _train_lesions(films: Sequence[Film], simulated: Sequence[Film], steps: int,
         model.load_state_dict(load_file(SHIPPED / WEIGHTS))
         teacher = TFLiteModel(SHIPPED / "lesions.tflite")
     real = [lesions.prepare(film, teeth_network, teacher) for film in tqdm(films, desc="films")]
-    tiles = lesions.Tiles(real, [lesions.prepare(film, teeth_network) for film in simulated])
-    return fit(model, lesions.objective(model, tiles), steps, work / "lesions.pt", 2e-3 if simulated else 3e-4)
+    drawn = [lesions.prepare(film, teeth_network) for film in simulated]
+    checkpoint, rate = work / "lesions.pt", 2e-3 if simulated else 3e-4
+    # After a third of the steps, the places that still fool the network join the draw.
+    early = fit(model, lesions.objective(model, lesions.Tiles(real, drawn)), steps, checkpoint, rate, steps // 3)
+    tiles = lesions.Tiles(real, drawn, as_function(early))
+    return fit(model, lesions.objective(model, tiles), steps, checkpoint, rate)
 
 
 def export_lesions(model: UNet, output: Path) -> None:

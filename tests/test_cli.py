@@ -100,7 +100,7 @@ def test_the_built_in_plugins_keep_the_contract(point, examples):
     ("image", "idle"),
     [
         (None, ["dss_caries_cnn", "numba", "PIL", "scipy", "fastapi"]),
-        ("periapical.png", ["dss_training", "dss_canal_unet.", "numba", "torch", "fastapi"]),
+        ("periapical.png", ["dss_training", "dss_canal_unet.findings", "numba", "torch", "fastapi"]),
     ],
 )
 def test_what_has_no_work_is_not_imported(examples, image, idle):

@@ -17,8 +17,8 @@ BAD_INPUT = 2
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (diagnose.diagnose, diagnose.analyze, diagnose.template, batch.batch, serve.serve, plugins.plugins):
     app.command()(_command)
-for _command in (plugins.train, plugins.evaluate):
-    app.command(context_settings=plugins.PASS_THROUGH)(_command)
+for _delegating in (plugins.train, plugins.evaluate):
+    app.command(context_settings=plugins.PASS_THROUGH)(_delegating)
 app.add_typer(rules.app, name="rules")
 
 

@@ -80,5 +80,5 @@ def train_network(name: str, examples: list[Example], output: Path, steps: int, 
     weights = io.BytesIO()
     torch.save(trained.state_dict(), weights)
     write_file(output / f"{name}.pt", weights.getvalue())
-    export_tflite(Probabilities(trained), NETWORKS[name], output / f"{name}.tflite", int8=False)
+    export_tflite(Probabilities(trained), NETWORKS[name], output / f"{name}.tflite", int8="nothing")
     checkpoint.unlink()

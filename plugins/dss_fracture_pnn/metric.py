@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-DIMENSIONS = 8
+DIMENSIONS = 12
 DECAY = 0.002
 """The penalty on the projection's size, which keeps the kernels wide."""
 
@@ -27,6 +27,5 @@ def learn_projection(features: NDArray, labels: NDArray[np.bool_], teeth: NDArra
         slope = 2 * x.T @ (pull.sum(axis=0)[:, None] * z - pull @ z - pull.T @ z) / len(x)
         return float(-np.log(right + 0.02).mean() + DECAY * flat @ flat), slope.ravel() + 2 * DECAY * flat
 
-    return minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxfun": 25, "maxiter": 20}).x.reshape(
-        start.shape
-    )
+    best = minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxfun": 60, "maxiter": 50})
+    return best.x.reshape(start.shape)

@@ -28,7 +28,7 @@ def train(
     modality: ModalityOption = None,
     spacing: Spacing = None,
     sigma: Sigma = None,
-    teeth: Annotated[int, typer.Option(min=2 * FEWEST, help="How many phantom teeth.")] = 720,
+    teeth: Annotated[int, typer.Option(min=2 * FEWEST, help="How many phantom teeth.")] = 1200,
 ) -> None:
     """Build a root fracture model from teeth known to be fractured or intact."""
     output = output or training_folder(NAME)

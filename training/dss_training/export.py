@@ -2,16 +2,19 @@
 
 import tempfile
 from pathlib import Path
+from typing import Literal
 
 import torch
 
 from dss import write_file
 
+Int8 = Literal["nothing", "storage", "arithmetic"]
 
-def export_tflite(network: torch.nn.Module, shape: tuple[int, ...], path: Path, int8: bool = True) -> None:
+
+def export_tflite(network: torch.nn.Module, shape: tuple[int, ...], path: Path, int8: Int8 = "storage") -> None:
     """Write `network` for one float input of `shape`. `dss.TFLiteModel` returns its outputs in their order.
 
-    With `int8` the weights are stored in 8 bits, a quarter of the size; the arithmetic stays in floats.
+    Storing the weights in 8 bits quarters the file. Doing the arithmetic in 8 bits too is faster and less exact.
     """
     import litert_torch
     from ai_edge_quantizer import Quantizer, recipe
@@ -20,8 +23,9 @@ def export_tflite(network: torch.nn.Module, shape: tuple[int, ...], path: Path, 
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder) / "model.tflite"
         litert_torch.convert(network, (torch.zeros(shape),)).export(str(draft))
-        if int8:
-            quantizer = Quantizer(str(draft), recipe.weight_only_wi8_afp32())
+        if int8 != "nothing":
+            chosen = recipe.weight_only_wi8_afp32() if int8 == "storage" else recipe.dynamic_wi8_afp32()
+            quantizer = Quantizer(str(draft), chosen)
             # Depthwise filters are small, and lose the most by rounding.
             quantizer.update_quantization_recipe(".*", "DEPTHWISE_CONV_2D", algorithm_key="no_quantize")
             content = bytes(quantizer.quantize(enable_progress_report=False).quantized_model)

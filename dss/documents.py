@@ -49,6 +49,7 @@ def read_text(path: Path, limit: int) -> str:
 
 def parse_yaml(text: str, source: str) -> Any:
     """One document as `Map`, `Items` and `Text`; an empty `Map` if there is none."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page or a word processor
     try:
         documents = [tree for tree in _Builder(text, source).documents() if tree != ""]
     except yaml.MarkedYAMLError as error:

@@ -30,6 +30,7 @@ def read(tmp_path):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "---\n\n# visit 2\n" + CLEAN.upper().replace("\n", "  \n\n") + "heat:\nept: null\n...\n",
         "Tooth: LL6\nCold: WNL\nPerc: TTP\nContinuous pain: 7 / 10\nTemperature-C: 38,5\nmastication_pain: False",
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
         CLEAN.replace("38.5", "101.3 °F").replace("FDI 36", "3.6"),
         CLEAN.replace("FDI 36", "'#19'\nnotation: Universal").replace(": normal", ":\tnormal"),
         json.dumps(

@@ -37,6 +37,7 @@ def _root(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     gc.freeze()  # the libraries live until exit, so the collector need not walk them again and again
+    gc.set_threshold(50_000)  # nor the rules, while they are being built
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -62,7 +62,6 @@ def test_a_target_is_hit_once_by_the_surest_mark():
 
 def test_plots_are_written_as_pictures(tmp_path):
     truth, scores = [0, 1, 0, 1], [0.1, 1.0, 0.6, 0.5]
-    plots.plot_roc(truth, scores, tmp_path / "new" / "roc.png")
     plots.plot_calibration(truth, scores, tmp_path / "new" / "calibration.png")
     plots.plot_froc([metrics.match_boxes([], [], [(0, 0, 1, 1)])], tmp_path / "new" / "froc.png")
-    assert [Image.open(path).size for path in (tmp_path / "new").iterdir()] == [(600, 540)] * 3
+    assert [Image.open(path).size for path in (tmp_path / "new").iterdir()] == [(600, 540)] * 2

@@ -11,18 +11,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from dss import write_file
-from dss_training.metrics import Marks, auc, froc
+from dss_training.metrics import Marks, froc
 
 BINS = 5
-
-
-def plot_roc(truth: ArrayLike, scores: ArrayLike, path: Path, title: str = "") -> None:
-    actual = np.asarray(truth, bool)
-    false_alarms, sensitivity = froc([Marks(np.asarray(scores, float), actual, int(actual.sum()))])
-    with _axes(path, title, "1 - specificity", "Sensitivity") as axes:
-        axes.plot([0, 1], [0, 1], ":", color="grey")
-        axes.plot(false_alarms / max(1, (~actual).sum()), sensitivity, label=f"AUC {auc(truth, scores):.3f}")
-        axes.legend(loc="lower right")
 
 
 def plot_froc(images: Sequence[Marks], path: Path, title: str = "") -> None:

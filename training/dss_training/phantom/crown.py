@@ -28,7 +28,6 @@ class Lesion:
     stage: str
     depth_mm: float
     remaining_dentine_mm: float
-    enamel_mm: float
     cavitated: bool
 
 
@@ -100,7 +99,7 @@ def make_lesion(rng: Generator, crown: Crown, side: str, stage: str, cavitated: 
     cavity = reach * rng.uniform(0.5, 0.95) * cavitated
     row = [SIDES[side], mouth_x, z, slope, enamel, reach, mouth, spread, breadth, rng.uniform(0.5, 0.85), cavity]
     stretch = float(np.hypot(1, slope))
-    truth = Lesion(side, stage, float(reach * stretch), float((to_pulp - reach) * stretch), float(enamel), cavitated)
+    truth = Lesion(side, stage, float(reach * stretch), float((to_pulp - reach) * stretch), cavitated)
     return truth, np.array(row)
 
 

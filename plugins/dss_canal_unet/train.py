@@ -16,7 +16,7 @@ from dss_canal_unet.cases import folder_cases
 from dss_canal_unet.examples import Example, clinic_examples, simulated_examples
 from dss_canal_unet.models import NETWORKS, PLUGIN, model_file
 
-STEPS = {"locator": 2500, "unet": 3600, "layout": 3200, "mb2": 2400}
+STEPS = {"locator": 2500, "unet": 5000, "layout": 4500, "mb2": 4000}
 TUNING_STEPS = 500
 
 

@@ -24,10 +24,11 @@ def export_tflite(network: torch.nn.Module, shape: tuple[int, ...], path: Path, 
         draft = Path(folder) / "model.tflite"
         litert_torch.convert(network, (torch.zeros(shape),)).export(str(draft))
         if int8 != "nothing":
-            chosen = recipe.weight_only_wi8_afp32() if int8 == "storage" else recipe.dynamic_wi8_afp32()
-            quantizer = Quantizer(str(draft), chosen)
-            # Depthwise filters are small, and lose the most by rounding.
-            quantizer.update_quantization_recipe(".*", "DEPTHWISE_CONV_2D", algorithm_key="no_quantize")
+            quantizer = Quantizer(str(draft), recipe.dynamic_wi8_afp32())
+            if int8 == "storage":
+                quantizer.load_quantization_recipe(recipe.weight_only_wi8_afp32())
+                # Depthwise filters are small, and lose the most by rounding.
+                quantizer.update_quantization_recipe(".*", "DEPTHWISE_CONV_2D", algorithm_key="no_quantize")
             content = bytes(quantizer.quantize(enable_progress_report=False).quantized_model)
         else:
             content = draft.read_bytes()

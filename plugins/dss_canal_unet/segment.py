@@ -16,6 +16,8 @@ COARSEST_MM = 0.3
 _MARGIN_MM, _APEX_ROOM_MM = 1.0, 3.0
 _BLOCK = 4
 _SHORTEST_MM, _LONGEST_MM = 6, 36
+_SURE_SHARE = 0.78
+"""The U-Net is sure of about nine tenths of a tooth, and of less of anything else that it takes for one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,10 @@ def segment(scan: Scan) -> Tooth:
     image = standardise(values, found.dark, found.dentine)
     body, pulp = by_slice("unet", image)
     territory = _territory(found, frame, body)
-    return Tooth(frame, image, (body > 0.5) & territory, _without_strays(pulp * territory))
+    solid = (body > 0.5) & territory
+    if (body[solid] > 0.9).sum() <= _SURE_SHARE * solid.sum():
+        raise Abstain("found no tooth with a clear outline")
+    return Tooth(frame, image, solid, _without_strays(pulp * territory))
 
 
 def _spacing(scan: Scan) -> Points:

@@ -139,7 +139,7 @@ def _teeth(results: Sequence[Result]) -> Figures:
     for result in results:
         if (truth := labelled_teeth(result.film)) is None:
             continue
-        areas, matched = np.bincount(truth.ravel()), {}
+        areas, matched = np.bincount(truth.ravel()), dict[int, str | None]()
         for tooth in result.of("tooth"):
             common = np.bincount(truth[_filled(tooth, result.film)], minlength=len(areas))
             overlap = common / np.maximum(areas + common.sum() - common, 1)

@@ -8,7 +8,7 @@ from dss_caries_cnn.teeth import Network
 
 SHAPE = (160, 160)
 VIEWS: tuple[Modality, ...] = ("panoramic", "periapical", "bitewing")
-"""The network's classes, in order. One more, the last, stands for everything else."""
+"""The network's classes, in order. Two more follow: any other image, and a film with black and white swapped."""
 
 
 def thumbnail(pixels: Pixels) -> Pixels:
@@ -18,6 +18,7 @@ def thumbnail(pixels: Pixels) -> Pixels:
 def recognize(network: Network, pixels: Pixels) -> Modality | None:
     """The network gives each class's probability, and a strangeness that is under 1 for the films it knows."""
     (chances,), (strangeness,) = network(thumbnail(pixels)[None])
-    if chances[-1] > 0.75 or chances[-1] + strangeness > 1.6:
+    *views, other, negative = chances
+    if other > 0.8 or other + strangeness > 1.6 or negative > 0.93:
         return None
-    return VIEWS[int(np.argmax(chances[:-1]))]
+    return VIEWS[int(np.argmax(views))]

@@ -39,7 +39,7 @@ class Spot:
     tooth: int
 
 
-def tiled(network: Network, image: Pixels, wanted: NDArray[np.bool_] | None = None, mirror: int = 0) -> Pixels:
+def tiled(network: Network, image: Pixels, wanted: NDArray[np.bool_] | None = None) -> Pixels:
     """Blend tiles that overlap by half, every other one mirrored; skip those whose middle is not `wanted`."""
     height, width = (max(TILE, size + size % 2) for size in image.shape)
     padded = np.pad(image, [(0, height - image.shape[0]), (0, width - image.shape[1])])
@@ -49,7 +49,7 @@ def tiled(network: Network, image: Pixels, wanted: NDArray[np.bool_] | None = No
     weight = np.full(total.shape[1:], 1e-9, np.float32)
     for (row, y), (column, x) in product(enumerate(_starts(height)), enumerate(_starts(width))):
         if wanted is None or wanted[y + rim : y + TILE - rim, x + rim : x + TILE - rim].any():
-            step = -1 if (row + column + mirror) % 2 else 1
+            step = -1 if (row + column) % 2 else 1
             ((logits,),) = network(standardize(padded[y : y + TILE, x : x + TILE][:, ::step])[None])
             place = np.s_[..., y // 2 : y // 2 + half, x // 2 : x // 2 + half]
             total[place] += sigmoid(logits[..., ::step]) * taper
@@ -58,12 +58,9 @@ def tiled(network: Network, image: Pixels, wanted: NDArray[np.bool_] | None = No
 
 
 def every_way_up(network: Network, image: Pixels) -> Pixels:
-    """The mean over the quarter turns and their mirror images, so the way a film was saved cannot matter."""
-    views = []
-    for turns, step in product(range(4), (1, -1)):
-        maps = tiled(network, np.rot90(image, turns)[:, ::step])
-        views.append(np.rot90(maps[..., ::step], -turns, (1, 2)))
-    return np.mean(views, 0)
+    """The mean over the quarter turns, so the way a film was saved cannot matter."""
+    views = (tiled(network, np.rot90(image, turns)) for turns in range(4))
+    return np.mean([np.rot90(maps, -turns, (1, 2)) for turns, maps in enumerate(views)], 0)
 
 
 def _starts(size: int) -> list[int]:

@@ -9,7 +9,7 @@ from dss_caries_cnn import gate
 from dss_caries_cnn.findings import report
 from dss_caries_cnn.pixels import unframed
 from dss_caries_cnn.store import FILES, Calibration, locate
-from dss_caries_cnn.survey import Survey, survey_intraoral, survey_panoramic
+from dss_caries_cnn.survey import Readers, Survey, survey_intraoral, survey_panoramic
 
 FEWEST_PIXELS = {"panoramic": 480, "periapical": 128, "bitewing": 128}
 """Along the longer side; below it a lesion is a pixel or two."""
@@ -18,9 +18,9 @@ FEWEST_PIXELS = {"panoramic": 480, "periapical": 128, "bitewing": 128}
 class Reader:
     """Each network is loaded when it is first needed."""
 
-    def __init__(self, gate: Path, teeth: Path, lesions: Path, calibration: Path) -> None:
+    def __init__(self, gate: Path, teeth: Path, lesions: Path, second: Path, calibration: Path) -> None:
         self.calibration = Calibration.load(calibration)
-        self._paths = gate, teeth, lesions
+        self._paths = gate, teeth, lesions, second
 
     @cached_property
     def _gate(self) -> TFLiteModel:
@@ -31,8 +31,8 @@ class Reader:
         return TFLiteModel(self._paths[1])
 
     @cached_property
-    def _lesions(self) -> TFLiteModel:
-        return TFLiteModel(self._paths[2])
+    def _readers(self) -> Readers:
+        return TFLiteModel(self._paths[2]), TFLiteModel(self._paths[3])
 
     def recognize(self, scan: Scan) -> Modality | None:
         return gate.recognize(self._gate, scan.pixels) if scan.pixels.ndim == 2 else None
@@ -49,9 +49,9 @@ class Reader:
         if max(pixels.shape) < FEWEST_PIXELS[seen]:
             raise Abstain(f"the image is too small: a {seen} needs {FEWEST_PIXELS[seen]} pixels on its longer side")
         if seen == "panoramic":
-            survey = survey_panoramic(self._teeth, self._lesions, pixels)
+            survey = survey_panoramic(self._teeth, self._readers, pixels)
         else:
-            survey = survey_intraoral(self._lesions, pixels)
+            survey = survey_intraoral(self._readers, pixels)
         if survey is None or not survey.teeth.any():
             raise Abstain("no teeth were found in the image")
         window = replace(survey.window, x=survey.window.x + columns.start, y=survey.window.y + rows.start)

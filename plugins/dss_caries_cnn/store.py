@@ -9,7 +9,7 @@ from dss import InputError, model_path, write_file
 NAME = "caries-cnn"
 SHIPPED = Path(__file__).with_name("models")
 FORMAT = 1
-FILES = ("gate.tflite", "teeth.tflite", "lesions.tflite", "calibration.json")
+FILES = ("gate.tflite", "teeth.tflite", "lesions.tflite", "second.tflite", "calibration.json")
 
 
 def locate(name: str, folder: Path | None = None) -> Path:
@@ -23,7 +23,7 @@ def locate(name: str, folder: Path | None = None) -> Path:
 class Calibration:
     """Logistic weights on a lesion's features and then a constant. The defaults pass the network's own answer on."""
 
-    lesion: tuple[float, ...] = (1, 0, 0)
+    lesion: tuple[float, ...] = (1, 0, 0, 0)
     deep: tuple[float, ...] = (1, 0, 0)
 
     @classmethod

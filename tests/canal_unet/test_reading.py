@@ -122,7 +122,7 @@ def texture(sigma):
     [
         (scan_of(np.zeros((60, 60, 60))), "blank"),
         (scan_of(texture(0)), "no tooth"),
-        (scan_of(texture(3)), "no tooth|no canal|tooth's size"),
+        *((scan_of(texture(sigma)), "no tooth|no canal|tooth's size") for sigma in (2, 3, 6, 9)),
         (scan_of(np.linalg.norm(np.indices((90, 90, 90)) - 45, axis=0) < 35), "no tooth|no canal"),
         (scan_of(texture(0), spacing=(0.4,) * 3), "0.4 mm are too coarse"),
         (scan_of(texture(0)[:5]), "only 0.75 mm thick"),

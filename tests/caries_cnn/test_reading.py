@@ -146,7 +146,7 @@ def test_a_clinics_calibration_is_used_and_a_newer_format_is_refused(film, tmp_p
     monkeypatch.setenv("DSS_MODELS", str(tmp_path))
     own = tmp_path / "caries-cnn" / "calibration.json"
     own.parent.mkdir()
-    own.write_text(json.dumps({"format": 1, "lesion": [1, 0, 0], "deep": [0, 0, 0]}))
+    own.write_text(json.dumps({"format": 1, "lesion": [1, 0, 0, 0], "deep": [0, 0, 0]}))
     assert own in dss_describe().models
     assert {lesion.details["deep"] for lesion in of("caries", film)} == {0.5}
 

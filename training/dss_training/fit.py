@@ -3,7 +3,8 @@
 import io
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,17 @@ from dss import write_file
 SAVE_EVERY = 100
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They slow training, but the setting would change all other arithmetic on this thread."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(
     network: nn.Module,
     loss: Callable[[np.random.Generator], Tensor],
@@ -31,7 +43,6 @@ def fit(
     `loss` draws a batch with the generator that it is given. A run goes on from `checkpoint` if that exists.
     `pace` gives each weight, by its name, a share of `rate`.
     """
-    torch.set_flush_denormal(True)
     network.to(memory_format=torch.channels_last).train()
     paced = defaultdict(list)
     for name, weight in network.named_parameters():

@@ -1,4 +1,4 @@
-"""Training the gate: a linear classifier and a distance, both on unchanged ImageNet features."""
+"""Training the gate: a small classifier and a distance, both on unchanged ImageNet features."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,19 +6,19 @@ import cv2
 import numpy as np
 import torch
 from sklearn.covariance import LedoitWolf
-from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from dss import read_scan
 from dss_caries_cnn.gate import VIEWS, thumbnail
 from dss_caries_cnn.pixels import Window, resize
-from dss_caries_cnn.recipe.strangers import stranger
+from dss_caries_cnn.recipe.strangers import cbct_slices, stranger
 from dss_training.augment import Pixels, expose, view, warp
 from dss_training.encoder import Encoder
 from dss_training.films import Film
 
-PANORAMIC, PERIAPICAL, BITEWING, OTHER = range(4)
+PANORAMIC, PERIAPICAL, BITEWING, OTHER, NEGATIVE = range(5)
 MARGIN = 1.6
 """A strangeness of 1 is this many times the squared distance within which 99% of the training films lie."""
 
@@ -35,20 +35,24 @@ class Gate(nn.Module):
     def learn(self, features: np.ndarray, classes: np.ndarray) -> None:
         mean, spread = features.mean(0), features.std(0)
         scaled = (features - mean) / spread
-        classifier = LogisticRegression(C=0.01, class_weight="balanced", max_iter=300).fit(scaled, classes)
-        dental = classes != OTHER
+        classifier = MLPClassifier((128,), alpha=1, max_iter=40, random_state=0).fit(scaled, classes)
+        dental = classes < OTHER
         centres = np.stack([scaled[classes == view].mean(0) for view in range(len(VIEWS))])
         whitening = np.linalg.cholesky(LedoitWolf().fit(scaled[dental] - centres[classes[dental]]).precision_)
         distances = (((scaled[dental] - centres[classes[dental]]) @ whitening) ** 2).sum(1)
         whitening /= (MARGIN * np.percentile(distances, 99)) ** 0.5
-        parts = {"mean": mean, "spread": spread, "weight": classifier.coef_.T, "bias": classifier.intercept_}
-        for name, value in (parts | {"whitening": whitening, "centres": centres @ whitening}).items():
+        parts = {"mean": mean, "spread": spread, "whitening": whitening, "centres": centres @ whitening}
+        parts |= zip(
+            ("inner", "outer", "inner_bias", "outer_bias"), classifier.coefs_ + classifier.intercepts_, strict=True
+        )
+        for name, value in parts.items():
             self.register_buffer(name, torch.tensor(value, dtype=torch.float32))
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         scaled = (self.features(x) - self.mean) / self.spread
         distances = ((scaled @ self.whitening)[:, None] - self.centres).square().sum(2)
-        return (scaled @ self.weight + self.bias).softmax(1), distances.amin(1)
+        hidden = (scaled @ self.inner + self.inner_bias).relu()
+        return (hidden @ self.outer + self.outer_bias).softmax(1), distances.amin(1)
 
 
 def train_gate(real: Sequence[Film], simulated: Sequence[Film]) -> Gate:
@@ -74,6 +78,10 @@ def examples(rng: np.random.Generator, real: Sequence[Film], simulated: Sequence
         small = resize(pixels, (224, 224))
         for _ in range(3 if film in simulated else 10):
             yield _vary(rng, _turn(rng, _reframe(rng, small, (0.95, 1.25), 8))), kind
+        if film in real:
+            yield 1 - _vary(rng, _turn(rng, small)), NEGATIVE
+    for _ in range(70):
+        yield from ((_vary(rng, _turn(rng, section)), OTHER) for section in cbct_slices(rng))
     for _ in range(1400):
         image = stranger(rng)
         yield _vary(rng, _turn(rng, image) if rng.random() < 0.4 else image), OTHER
@@ -107,7 +115,7 @@ def _reframe(rng: np.random.Generator, image: Pixels, zooms: tuple[float, float]
 
 
 def _turn(rng: np.random.Generator, image: Pixels) -> Pixels:
-    return np.ascontiguousarray(np.rot90(image, rng.integers(4)))
+    return np.ascontiguousarray(np.rot90(image, int(rng.integers(4))))
 
 
 def _vary(rng: np.random.Generator, image: Pixels) -> Pixels:

@@ -16,7 +16,7 @@ from dss_caries_cnn.recipe.labels import labelled_teeth
 from dss_caries_cnn.recipe.networks import UNet, map_losses
 from dss_caries_cnn.recipe.paint import paint
 from dss_caries_cnn.recipe.teeth import cores
-from dss_caries_cnn.survey import survey_intraoral
+from dss_caries_cnn.survey import Readers, survey_intraoral
 from dss_caries_cnn.teeth import ARCH, Network, find_teeth
 from dss_training.augment import expose, view, warp
 from dss_training.films import Film
@@ -24,7 +24,6 @@ from dss_training.films import Film
 BATCH = 16
 REACH = 130
 CARIES, RESTORATION, BODY, CORE, DEEP, GRADED = range(6)
-IMPORTANCE = (1.0, 0.25, 0.25, 0.35)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ def network() -> UNet:
     return UNet(5, len(Maps._fields))
 
 
-def prepare(film: Film, teeth_network: Network, teacher: Network | None = None) -> Sheet:
+def prepare(film: Film, teeth_network: Network, teacher: Readers | None = None) -> Sheet:
     """Without a mask, a panoramic takes its teeth from `teeth_network`, and an intra-oral film from `teacher`."""
     pixels, teeth = read_scan(film.path).pixels, labelled_teeth(film)
     whole = Window.whole(pixels)
@@ -101,15 +100,15 @@ def _roots(sheet: Sheet) -> list[NDArray]:
 
 
 def _false_marks(sheet: Sheet, critic: Network) -> list[NDArray]:
-    """The centres of marks that touch no labelled lesion."""
+    """The centres of marks that touch no labelled lesion. The surest are often lesions that the labels miss."""
     if not sheet.known[CARIES]:
         return []
     x, y, width, height = cv2.boundingRect(sheet.teeth)
     left, top = max(x - 30, 0), max(y - 10, 0)
     arch = np.s_[top : y + height + 10, left : x + width + 30]
-    marked = tiled(critic, sheet.image[arch], sheet.teeth[arch] > 0)[CARIES] > 0.3
-    count, marks, _, centres = cv2.connectedComponentsWithStats(marked.astype(np.uint8))
-    true = marks[sheet.targets[CARIES][arch] > 0]
+    chance = tiled(critic, sheet.image[arch], sheet.teeth[arch] > 0)[CARIES]
+    count, marks, _, centres = cv2.connectedComponentsWithStats((chance > 0.3).astype(np.uint8))
+    true = marks[(sheet.targets[CARIES][arch] > 0) | (chance > 0.98)]
     return [np.add(centres[mark], (left, top)) for mark in range(1, count) if mark not in true]
 
 
@@ -161,12 +160,14 @@ def _tile(rng: np.random.Generator, sheet: Sheet, point: NDArray | None, sound: 
     return standardize(image), halved / np.float32(255), np.array(sheet.known, np.float32)
 
 
-def objective(model: nn.Module, tiles: Tiles) -> Callable[[np.random.Generator], Tensor]:
+def objective(model: nn.Module, tiles: Tiles, importance: Sequence[float]) -> Callable[[np.random.Generator], Tensor]:
+    """`importance` weighs the first four maps."""
+
     def loss(rng: np.random.Generator) -> Tensor:
         images, targets, known = tiles.batch(rng, BATCH)
         logits = model(images)[0].contiguous()
         weights = known[..., None, None].expand(-1, -1, *logits.shape[2:])
-        maps = map_losses(logits[:, :DEEP], targets[:, :DEEP], weights) @ torch.tensor(IMPORTANCE)
+        maps = map_losses(logits[:, :DEEP], targets[:, :DEEP], weights) @ torch.tensor(importance)
         # Each tile's lesions count alike, so that the large, deep ones do not drown the small.
         graded = targets[:, GRADED] / (targets[:, GRADED].sum((1, 2), keepdim=True) + 10)
         deep = 0.04 + 0.92 * (targets[:, DEEP] > targets[:, GRADED] / 2)

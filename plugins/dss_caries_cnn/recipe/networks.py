@@ -2,13 +2,10 @@
 
 from itertools import pairwise
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dss_caries_cnn.pixels import Pixels
-from dss_caries_cnn.teeth import Network
 from dss_training.encoder import CHANNELS, Encoder
 
 
@@ -41,16 +38,6 @@ class UNet(nn.Module):
             levels.append(mix(_doubled(narrow(levels[-1])) + skip(features[tap])))
         maps = self.maps(levels[-1])
         return (maps,) if self.classes is None else (maps, _doubled(self.classes(levels[-2])))
-
-
-def as_function(network: nn.Module) -> Network:
-    """Run a torch network as its exported file is run."""
-
-    @torch.no_grad()
-    def run(x: Pixels) -> list[Pixels]:
-        return [output.numpy() for output in network(torch.from_numpy(np.ascontiguousarray(x)))]
-
-    return run
 
 
 def _doubled(x: Tensor) -> Tensor:

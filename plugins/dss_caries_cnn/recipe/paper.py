@@ -12,17 +12,18 @@ import typer
 from torch import Tensor, nn
 
 from dss import TFLiteModel, read_scan
-from dss_caries_cnn.lesions import TILE, Maps, tiled
+from dss_caries_cnn.lesions import TILE, tiled
 from dss_caries_cnn.pixels import Pixels, Window, standardize
 from dss_caries_cnn.recipe.labels import graded
 from dss_caries_cnn.recipe.lesions import prepare
 from dss_caries_cnn.store import locate
+from dss_caries_cnn.survey import agreed
 from dss_training import metrics
 from dss_training.augment import expose, view, warp
 from dss_training.films import Film, read_films
 from dss_training.fit import fit
 
-SIDE, STEPS, BATCH = 64, 800, 24
+SIDE, STEPS, BATCH = 64, 1500, 24
 # A quarter of the paper's filters. Each block ends in a pooling.
 BLOCKS = ((8, 16), (32, 32), (64, 64, 64), (128, 128, 128))
 Lesion = tuple[Pixels, Window, bool, str]
@@ -71,7 +72,8 @@ def compare(folder: Path, checkpoint: Path) -> None:
         crops = torch.from_numpy(np.stack([_crop(rng, lesion[0]) for lesion in batch]))
         return nn.functional.cross_entropy(network(crops), torch.tensor([int(lesion[2]) for lesion in batch]))
 
-    trained, shipped = fit(network, loss, STEPS, checkpoint, 1e-3), TFLiteModel(locate("lesions.tflite"))
+    trained = fit(network, loss, STEPS, checkpoint, 1e-3)
+    shipped = [TFLiteModel(locate(name)) for name in ("lesions.tflite", "second.tflite")]
     for split in ("val", "test"):
         tiles, boxes, truth, groups = zip(*_lesions(films, split), strict=True)
         rng, paper, ours = np.random.default_rng(0), [], []
@@ -80,7 +82,7 @@ def compare(folder: Path, checkpoint: Path) -> None:
                 views = torch.from_numpy(np.stack([_crop(rng, tile) for _ in range(8)]))
                 paper.append(trained(views).softmax(1)[:, 1].mean().item())
             middle = Window.whole(tile).widened(0.7 * box.width, 0.7 * box.height)
-            ours.append(middle.cut(Maps(*tiled(shipped, tile)).deep, (8, 8)).mean())
+            ours.append(middle.cut(agreed(*(tiled(reader, tile) for reader in shipped)).deep, (8, 8)).mean())
         for name, scores in (("the paper's network", paper), ("the depth map", ours)):
             figures = metrics.binary_metrics(truth, scores, groups)
             typer.echo(f"{split}, {len(truth)} lesions, {name}: AUC {figures['AUC']}, accuracy {figures['accuracy']}")

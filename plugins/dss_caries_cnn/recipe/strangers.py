@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from skimage import data
 
 from dss_training.augment import Pixels, smooth_noise
+from dss_training.phantom import make_tooth, render_cbct
 
 # The samples inside scikit-image's wheel that are in the public domain or under CC0.
 PHOTOGRAPHS = ("astronaut", "brick", "camera", "cat", "cell", "clock", "coffee", "grass", "gravel", "retina", "rocket")
@@ -20,8 +21,17 @@ def stranger(rng: np.random.Generator) -> Pixels:
     return np.clip(makers[rng.integers(len(makers))](rng), 0, 1).astype(np.float32)
 
 
+def cbct_slices(rng: np.random.Generator) -> list[Pixels]:
+    """Across and along a simulated tooth. Saved as a picture, a slice can pass for a film."""
+    seed = int(rng.integers(2**62))
+    volume = render_cbct(make_tooth(seed), seed, voxel=0.2, setting=str(rng.choice(["air", "air", "water", "bone"])))
+    cuts = (volume.pixels.take(int(volume.pixels.shape[a] * rng.uniform(0.25, 0.75)), a) for a in (0, 0, 0, 0, 1, 2))
+    padded = (np.pad(cut, rng.integers(25), "symmetric" if volume.setting == "bone" else "minimum") for cut in cuts)
+    return [cv2.resize(cut, (SIDE, SIDE)) for cut in padded]
+
+
 @cache
-def _sample(name: str) -> Pixels:
+def _sample(name: str) -> np.ndarray:
     return np.asarray(Image.fromarray(getattr(data, name)()).convert("L"), np.float32) / 255
 
 
@@ -33,7 +43,7 @@ def _photograph(rng: np.random.Generator) -> Pixels:
     return 1 - part if rng.random() < 0.3 else part
 
 
-def _document(rng: np.random.Generator) -> Pixels:
+def _document(rng: np.random.Generator) -> np.ndarray:
     page = Image.new("L", (2 * SIDE, 2 * SIDE), 255)
     pen, size = ImageDraw.Draw(page), int(rng.integers(7, 40))
     font = ImageFont.load_default(size)
@@ -54,7 +64,7 @@ def _noise(rng: np.random.Generator) -> Pixels:
 
 def _rod(start: np.ndarray, end: np.ndarray, radius: float, flare: float = 0) -> Pixels:
     """The thickness of a round rod whose ends swell by `flare`."""
-    offsets = np.dstack(np.indices((SIDE, SIDE), np.float32)) - start.astype(np.float32)
+    offsets = np.moveaxis(np.indices((SIDE, SIDE), np.float32), 0, -1) - start.astype(np.float32)
     span = (end - start).astype(np.float32)
     along = np.clip(offsets @ span / (span @ span), 0, 1)
     apart = offsets - along[..., None] * span
@@ -62,7 +72,7 @@ def _rod(start: np.ndarray, end: np.ndarray, radius: float, flare: float = 0) ->
     return np.sqrt(np.maximum(reach**2 - apart[..., 0] ** 2 - apart[..., 1] ** 2, 0)) / radius
 
 
-def _limbs(rng: np.random.Generator) -> Pixels:
+def _limbs(rng: np.random.Generator) -> np.ndarray:
     """Jointed, hollow bones in soft tissue: a hand, a foot or a limb."""
     count = rng.choice([1, 2, 5, 5])
     radius, flesh, bone = rng.uniform(14, 26) / count**0.8, np.zeros((SIDE, SIDE)), np.zeros((SIDE, SIDE))

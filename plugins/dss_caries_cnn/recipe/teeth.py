@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from PIL import Image
 from torch import Tensor, nn
 
 from dss import read_scan
 from dss_caries_cnn.pixels import resize, standardize, stretch
+from dss_caries_cnn.recipe.labels import labelled_teeth
 from dss_caries_cnn.recipe.networks import map_losses
 from dss_caries_cnn.teeth import ARCH, SHAPE
 from dss_training.augment import expose, view, warp
@@ -49,7 +49,7 @@ def objective(network: nn.Module, films: Sequence[Film]) -> Callable[[np.random.
 def _load(film: Film) -> tuple[NDArray, NDArray, NDArray]:
     pixels = read_scan(film.path).pixels
     shape = round(WIDTH * pixels.shape[0] / pixels.shape[1]), WIDTH
-    teeth = np.asarray(Image.open(film.mask))
+    teeth = np.asarray(labelled_teeth(film))
     maps = np.dstack([resize(teeth > 0, shape), resize(cores(teeth), shape)])
     return stretch(resize(pixels, shape)), maps, cv2.resize(teeth, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
 

@@ -7,20 +7,21 @@ from torch.nn import functional
 from dss_caries_cnn.lesions import TILE, Maps
 
 WEIGHTS = "facebook/dinov2-small"
-LAYERS = 8
-"""Of twelve; more would not fit a model file of 15 MB."""
+HIDDEN = (1536,) * 7 + (1280,)
+"""The hidden units of each layer kept, of twelve with 1536: as many as fit a model file of 15 MB."""
+LAYERS = len(HIDDEN)
 WIDTH, HEADS, PATCH = 384, 6, 14
 GRID = 11
 """Patches along a tile, which is enlarged to fit them."""
 
 
 class _Layer(nn.Module):
-    def __init__(self, skip: float) -> None:
+    def __init__(self, hidden: int, skip: float) -> None:
         super().__init__()
         self.skip = skip
         self.norm1, self.norm2 = nn.LayerNorm(WIDTH, 1e-6), nn.LayerNorm(WIDTH, 1e-6)
         self.qkv, self.dense = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
-        self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
+        self.fc1, self.fc2 = nn.Linear(WIDTH, hidden), nn.Linear(hidden, WIDTH)
         self.scale1, self.scale2 = nn.Parameter(torch.ones(WIDTH)), nn.Parameter(torch.ones(WIDTH))
 
     def forward(self, x: Tensor) -> Tensor:
@@ -42,7 +43,7 @@ class Transformer(nn.Module):
         self.patches = nn.Conv2d(1, WIDTH, PATCH, PATCH)
         self.summary = nn.Parameter(torch.zeros(1, 1, WIDTH))
         self.places = nn.Parameter(torch.zeros(1, GRID**2, WIDTH))
-        self.layers = nn.Sequential(*(_Layer(0.15 * index / LAYERS) for index in range(LAYERS)))
+        self.layers = nn.Sequential(*(_Layer(hidden, 0.15 * index / LAYERS) for index, hidden in enumerate(HIDDEN)))
         self.norm = nn.LayerNorm(WIDTH)
         self.head = nn.Sequential(
             nn.Conv2d(WIDTH, 24 * 9, 1), nn.PixelShuffle(3), nn.ReLU(), nn.Conv2d(24, len(Maps._fields), 3, padding=1)
@@ -79,7 +80,8 @@ class Transformer(nn.Module):
                 weights |= {f"{ours}.{name}.{part}": stored[f"{theirs}.{names[name]}.{part}"] for name in names}
                 thirds = [stored[f"{theirs}.attention.attention.{name}.{part}"] for name in ("query", "key", "value")]
                 weights[f"{ours}.qkv.{part}"] = torch.cat(thirds)
-        self.load_state_dict(self.state_dict() | weights)
+        own = self.state_dict()
+        self.load_state_dict(own | {name: value[*map(slice, own[name].shape)] for name, value in weights.items()})
         return self
 
     def forward(self, x: Tensor) -> tuple[Tensor]:

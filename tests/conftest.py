@@ -11,6 +11,8 @@ from dss.knowledge.base import SHIPPED
 
 ROOT = Path(__file__).parents[1]
 
+os.environ["PYTHONSAFEPATH"] = "1"  # so that child processes run the installed dss too, and not the checkout's
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

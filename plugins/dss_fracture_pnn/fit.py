@@ -85,7 +85,7 @@ def _store(features: Vector, labels: Mask, owners: NDArray, recipe: Recipe, sigm
 
 def _platt(scores: Vector, fractured: Mask) -> tuple[float, float]:
     """Platt's scaling, for equal odds beforehand. Scores that point the wrong way say nothing."""
-    spread = scores.std() + 1e-9
-    line = LogisticRegression(C=3, class_weight="balanced").fit(scores[:, None] / spread, fractured)
+    spread = scores.std() / np.sqrt(3) + 1e-9  # Wider scores feel the default penalty less.
+    line = LogisticRegression(class_weight="balanced").fit(scores[:, None] / spread, fractured)
     slope = line.coef_.item() / spread
     return (slope, line.intercept_.item()) if slope > 0 else (0.0, 0.0)

@@ -80,7 +80,13 @@ def _train_teeth(films: Sequence[Film], work: Path, output: Path) -> None:
         raise InputError("--from-scratch needs panoramics with tooth masks in the train split")
     model = UNet(6, 2, 32)
     model.encoder.pretrained()
-    trained = fit(model, teeth.objective(model, masked), TEETH_STEPS, work / "teeth.pt", 3e-3)
+    known = [teeth.mouth(film) for film in masked]
+    model = fit(model, teeth.objective(model, known), TEETH_STEPS, work / "teeth.pt", 3e-3)
+    export_tflite(model, (1, 1, *TEETH_SHAPE), work / "teacher.tflite")
+    # Its numbers, put in the arch's order, then teach it the mouths that have no mask.
+    teacher = TFLiteModel(work / "teacher.tflite")
+    taught = [teeth.mouth(film, teacher) for film in films if film.panoramic and not film.mask]
+    trained = fit(model, teeth.objective(model, known, taught or known), TEETH_STEPS // 2, work / "taught.pt", 1.5e-3)
     export_tflite(trained, (1, 1, *TEETH_SHAPE), output / "teeth.tflite")
 
 

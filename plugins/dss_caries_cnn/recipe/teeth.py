@@ -9,16 +9,20 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from dss import read_scan
-from dss_caries_cnn.pixels import resize, standardize, stretch
+from dss_caries_cnn.findings import SURE_NUMBER
+from dss_caries_cnn.pixels import Window, resize, standardize, stretch
 from dss_caries_cnn.recipe.labels import labelled_teeth
 from dss_caries_cnn.recipe.networks import map_losses
-from dss_caries_cnn.teeth import ARCH, SHAPE
+from dss_caries_cnn.teeth import ARCH, SHAPE, Network, find_teeth
 from dss_training.augment import expose, view, warp
 from dss_training.films import Film
 
 BATCH = 4
 WIDTH = 720
 UNNUMBERED = -100
+
+Mouth = tuple[NDArray, NDArray, NDArray]
+"""An image, the bodies and cores of its teeth, and their numbers."""
 
 
 def cores(teeth: NDArray) -> NDArray[np.float32]:
@@ -33,11 +37,11 @@ def cores(teeth: NDArray) -> NDArray[np.float32]:
     return inner
 
 
-def objective(network: nn.Module, films: Sequence[Film]) -> Callable[[np.random.Generator], Tensor]:
-    mouths = [_load(film) for film in films]
+def objective(network: nn.Module, *pools: Sequence[Mouth]) -> Callable[[np.random.Generator], Tensor]:
+    """Each pool fills an equal part of a batch."""
 
     def loss(rng: np.random.Generator) -> Tensor:
-        batch = [_sample(rng, *mouths[index]) for index in rng.integers(len(mouths), size=BATCH)]
+        batch = [_sample(rng, *pool[i]) for pool in pools for i in rng.integers(len(pool), size=BATCH // len(pools))]
         images, targets, places = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
         maps, classes = network(images)
         numbering = nn.functional.cross_entropy(classes, places, ignore_index=UNNUMBERED, label_smoothing=0.02)
@@ -46,10 +50,18 @@ def objective(network: nn.Module, films: Sequence[Film]) -> Callable[[np.random.
     return loss
 
 
-def _load(film: Film) -> tuple[NDArray, NDArray, NDArray]:
+def mouth(film: Film, teacher: Network | None = None) -> Mouth:
+    """With the film's own mask, or the teeth that `teacher` finds. Those that it is unsure of stay unnumbered."""
     pixels = read_scan(film.path).pixels
     shape = round(WIDTH * pixels.shape[0] / pixels.shape[1]), WIDTH
-    teeth = np.asarray(labelled_teeth(film))
+    if teacher is None:
+        teeth = np.asarray(labelled_teeth(film))
+    else:
+        found = find_teeth(teacher, pixels)
+        sure, numbers = found.places.max(1) >= SURE_NUMBER, np.take(ARCH, found.places.argmax(1))
+        names = np.r_[0, np.where(sure, numbers, 100 + np.arange(len(sure)))]
+        seen = Window.whole(pixels).seen_in(found.window, SHAPE)
+        teeth = seen.cut(names[found.labels], shape, labels=True).astype(np.uint8)
     maps = np.dstack([resize(teeth > 0, shape), resize(cores(teeth), shape)])
     return stretch(resize(pixels, shape)), maps, cv2.resize(teeth, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
 

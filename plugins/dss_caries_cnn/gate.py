@@ -17,8 +17,12 @@ def thumbnail(pixels: Pixels) -> Pixels:
 
 def recognize(network: Network, pixels: Pixels) -> Modality | None:
     """The network gives each class's probability, and a strangeness that is under 1 for the films it knows."""
-    (chances,), (strangeness,) = network(thumbnail(pixels)[None])
-    *views, other, negative = chances
-    if other > 0.8 or other + strangeness > 1.6 or negative > 0.93:
+    small = thumbnail(pixels)[None]
+    ((*views, other, negative),), (strangeness,) = network(small)
+    if other > 0.8 or other + strangeness > 1.6:
         return None
-    return VIEWS[int(np.argmax(views))]
+    if (view := VIEWS[int(np.argmax(views))]) == "panoramic":
+        return view
+    # In a negative, fillings look like lesions. It is told best beside its own negative.
+    ((*swapped, _, swapped_negative),), _ = network(-small)
+    return None if negative * sum(swapped) > 7 * swapped_negative * sum(views) else view

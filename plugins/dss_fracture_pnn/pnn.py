@@ -14,7 +14,7 @@ class PNN:
         self._counts = np.bincount(labels, minlength=2)
         self._centre = patterns.mean(axis=0, dtype=np.float32)  # Centring keeps float32 products exact enough.
         self._patterns = (patterns[self._order] - self._centre).astype(np.float32)
-        self._norms = np.einsum("ij,ij->i", self._patterns, self._patterns)
+        self._norms = np.vecdot(self._patterns, self._patterns)
         self.sigma = sigma
 
     def __call__(self, queries: NDArray, hidden: NDArray[np.bool_] | None = None) -> tuple[NDArray, NDArray]:
@@ -28,7 +28,7 @@ class PNN:
             np.copyto(products, -1e30, where=hidden[..., self._order])
         sums, peaks = np.empty((2, len(queries), 2))
         _sum_kernels(products, self._norms, self._counts[0], np.float32(self.sigma**-2), sums, peaks)
-        squared = np.einsum("ij,ij->i", centred, centred)[:, None] - peaks
+        squared = np.vecdot(centred, centred)[:, None] - peaks
         return np.log(sums / self._counts) - squared / self.sigma**2, np.sqrt(squared.min(axis=1).clip(0))
 
 

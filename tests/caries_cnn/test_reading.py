@@ -114,6 +114,11 @@ def test_a_thumbnail_or_a_wrongly_named_film_is_refused(film):
         dss_analyze(replace(film, modality="panoramic"))
 
 
+def test_a_negative_is_refused(film):
+    with pytest.raises(Abstain):
+        dss_analyze(scan_of(1 - film.pixels))
+
+
 def numbers_at(scan, mask):
     """Each numbered tooth, with the number that the mask has at its centre."""
     teeth = [tooth for tooth in of("tooth", scan) if tooth.tooth]

@@ -30,6 +30,13 @@ class Pool(NamedTuple):
     workers: int
     crash: type[Exception]
     """What a future raises when its worker died and no other took over."""
+    connected: Callable[[], bool] = lambda: True
+
+    def wait(self, *futures: Future[Result]) -> None:
+        """Dask never ends a future that was submitted just as its scheduler went."""
+        while concurrent.futures.wait(futures, timeout=1).not_done:
+            if not self.connected():
+                raise ConnectionError
 
 
 def run_chunks(
@@ -59,10 +66,11 @@ def _in_order(pool: Pool, job: Job, chunks: Iterator[Chunk]) -> Iterator[tuple[C
     pending = deque(itertools.islice(submitted, AHEAD * pool.workers))
     while pending:
         chunk, future = pending.popleft()
+        pool.wait(future)
         try:
             result = future.result()
         except pool.crash:
-            concurrent.futures.wait([other for _, other in pending])
+            pool.wait(*(other for _, other in pending))
             result = _alone(pool, job, chunk)
         pending.extend(itertools.islice(submitted, 1))
         yield chunk, result
@@ -70,8 +78,9 @@ def _in_order(pool: Pool, job: Job, chunks: Iterator[Chunk]) -> Iterator[tuple[C
 
 def _alone(pool: Pool, job: Job, chunk: Chunk) -> Result:
     """Run a chunk again while nothing else runs, halving it until a row that kills its worker stands alone."""
+    pool.wait(future := pool.submit(functools.partial(job.run, chunk)))
     with contextlib.suppress(pool.crash):
-        return pool.submit(functools.partial(job.run, chunk)).result()
+        return future.result()
     if len(chunk.rows) == 1:
         return job.lost(chunk)
     text, tally, middle = "", Tally(), len(chunk.rows) // 2
@@ -143,7 +152,7 @@ def _cluster(address: str) -> Iterator[Pool]:
         if not (threads := sum(client.nthreads().values())):
             print(f"Waiting for a worker to join {address}.", file=sys.stderr)
         workers = max(threads, 8)  # leaves work for those that join later
-        yield Pool(client.get_executor(pure=False).submit, workers, KilledWorker)
+        yield Pool(client.get_executor(pure=False).submit, workers, KilledWorker, lambda: client.status == "running")
     except Exception as error:
         if client.status == "running":
             raise

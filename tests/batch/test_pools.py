@@ -3,6 +3,7 @@ import json
 import socket
 import subprocess
 import tracemalloc
+from concurrent.futures import Future
 
 import pytest
 
@@ -102,6 +103,12 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(cluster, many, tmp
         run_batch(path, tmp_path / "stopped.csv", scheduler=address)
     assert run_batch(path, tmp_path / "stopped.csv", jobs=1).reused >= 500
     assert (tmp_path / "stopped.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
+
+
+def test_work_that_a_lost_pool_never_ends_is_not_waited_for():
+    pool = pools.Pool(lambda task: Future(), 1, KeyError, connected=lambda: False)
+    with pytest.raises(ConnectionError):
+        pool.wait(pool.submit(int))
 
 
 def test_no_scheduler_at_the_address(batch, monkeypatch):

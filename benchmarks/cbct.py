@@ -1,6 +1,5 @@
 """Reading CBCT volumes, and finding the canals in one tooth and in a whole jaw."""
 
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -9,17 +8,16 @@ import nibabel
 import numpy as np
 import pydicom
 
-from benchmarks.measure import Row, seconds
+from benchmarks.measure import Row, process, seconds
 from dss import read_scan
 from dss_canal_unet import dss_analyze
 from dss_training.phantom import make_tooth, render_cbct
 
 VOXEL, JAW, CORNER = 0.075, 800, 250
-PEAK = """
+CANALS = """
 import sys, dss, dss_canal_unet
 scan = dss.read_scan(sys.argv[1], at=tuple(map(float, sys.argv[3:])))
 dss.write_mask(sys.argv[2], scan, dss_canal_unet.dss_analyze(scan).mask)
-print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
 """
 
 
@@ -69,10 +67,7 @@ def _jaw(tooth: np.ndarray, at: tuple[float, ...], folder: Path) -> Row:
         return _stretched(nibabel.load(path).get_fdata(dtype=np.float32).T[region])
 
     assert np.allclose(scan.pixels, peer())
-    peak = None
-    if sys.platform == "linux":
-        command = [sys.executable, "-c", PEAK, path, folder / "mask.nii.gz", *map(str, at)]
-        peak = int(subprocess.check_output(command)) / 1024
+    peak = process([sys.executable, "-c", CANALS, path, folder / "mask.nii.gz", *at]).peak_mb
     ours = seconds(lambda: read_scan(path, at=at), 2)
     return Row(f"Read a tooth from {JAW} cubed", ours, "nibabel, whole", seconds(peer, 1), target=2, peak_mb=peak)
 

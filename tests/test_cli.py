@@ -100,14 +100,15 @@ def test_the_built_in_plugins_keep_the_contract(point, examples):
     ("image", "idle"),
     [
         (None, ["dss_caries_cnn", "numba", "PIL", "scipy", "fastapi"]),
-        ("periapical.png", ["dss_training", "dss_canal_unet.findings", "numba", "torch", "fastapi"]),
+        ("periapical.png", ["dss_training", "dss_canal_unet.", "numba", "torch", "fastapi"]),
     ],
 )
 def test_what_has_no_work_is_not_imported(examples, image, idle):
     arguments = [str(examples / "symptoms.yaml"), image and str(examples / image)]
     program = f"import sys, dss.cli; dss.diagnose(*{arguments}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True).stdout.split()
-    assert [module for module in loaded if module.startswith(tuple(idle))] == []
+    describing = {"dss_canal_unet.models"} if image else set()  # names the files that the plugin describes
+    assert {module for module in loaded if module.startswith(tuple(idle))} == describing
 
 
 def test_a_write_that_is_killed_leaves_the_old_file(tmp_path):

@@ -46,14 +46,14 @@ def run(folder: Path, output: Path, steps: int | None, from_scratch: bool) -> No
         raise InputError(f"{folder}: no film of the train split has a caries box")
     steps = steps or (LESION_STEPS if from_scratch else TUNING_STEPS)
     work = _workshop(output, training, steps, from_scratch)
-    simulated = []
+    simulated, teacher = [], None
     if from_scratch:
         _train_teeth(training, work, output)
         simulated = simulated_films(work / "phantom", PHANTOM_FILMS)
         export_tflite(train_gate(training, simulated), (1, 1, *GATE_SHAPE), output / "gate.tflite")
+    else:
+        teacher = TFLiteModel(SHIPPED / "lesions.tflite"), TFLiteModel(SHIPPED / "second.tflite")
     teeth_network = TFLiteModel(locate("teeth.tflite", output))
-    shipped = TFLiteModel(SHIPPED / "lesions.tflite"), TFLiteModel(SHIPPED / "second.tflite")
-    teacher = None if from_scratch else shipped
     real = [lesions.prepare(film, teeth_network, teacher) for film in tqdm(training, desc="films")]
     tiles = partial(lesions.Tiles, real, [lesions.prepare(film, teeth_network) for film in simulated])
     export_lesions(_train_unet(tiles, steps, work, from_scratch), output)

@@ -18,6 +18,7 @@ CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _LINE_END = re.compile("\r\n?")
 _SETTING = re.compile(r"\s*([^\W\d][\w-]*(?: [\w-]+){0,3}?)(?<!\d) ?[:=\uff1a](?!//)")
+_SETTING_SIGN = re.compile("[:=\uff1a]")
 _TOOTH_AS_COMMENT = re.compile(r"\s*# ?(\d{1,2})\s*:")
 
 
@@ -135,9 +136,10 @@ class _Builder:
             self.last_line = max(n + 1 for n in range(start.line, end.line + bool(end.column)) if self.lines[n].strip())
         elif event.style or event.value:
             self.last_line = end.line + 1
-            opening = self.lines[start.line]
-            for number in range(start.line + bool(opening[: start.column].strip()), end.line + 1):
-                self.check_continuation(number, opening, quoted=bool(event.style))
+            if _SETTING_SIGN.search(event.value):
+                opening = self.lines[start.line]
+                for number in range(start.line + bool(opening[: start.column].strip()), end.line + 1):
+                    self.check_continuation(number, opening, quoted=bool(event.style))
         return Text(unmask(event.value if event.style else without_curly_quotes(event.value)))
 
     def check_continuation(self, number: int, opening: str, quoted: bool) -> None:

@@ -172,7 +172,7 @@ class Parser:
             inner = self._join(words, depth + 1)
             words.close()
             return inner
-        count = words.match(self._diagnoses)
+        count = 0 if words.stands_alone(self._spellings) else words.match(self._diagnoses)
         if count > 1 and count >= words.match(self._spellings) and words.peek(count) != "is":
             start, name = words.place, words.phrase(self._diagnoses, "a diagnosis")
             words.place = start
@@ -259,9 +259,13 @@ class _Words:
         self.place += count
         return as_number("".join(self.words[self.place - count : self.place]))
 
+    def stands_alone(self, spellings: Collection[str]) -> bool:
+        """Whether the next word is one of `spellings`, and no longer phrase begins with it."""
+        return self.peek() in spellings and self.peek(1) in self._ENDS
+
     def match(self, spellings: Collection[str]) -> int:
         """How many of the next words make one of `spellings`: one if that can stand alone, else as many as will."""
-        if self.peek() in spellings and self.peek(1) in self._ENDS:
+        if self.stands_alone(spellings):
             return 1
         counts = range(min(MAX_PHRASE, len(self.words) - self.place), 0, -1)
         return next((count for count in counts if self._joined(count) in spellings), 0)

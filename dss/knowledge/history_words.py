@@ -17,9 +17,14 @@ HEADINGS = {ALLERGY: "Allergies", MEDICINE: "Medicines", CONDITION: "Conditions"
 
 _KINDS = {heading.lower(): kind for kind, heading in HEADINGS.items()}
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)")
-_CLAUSE_END = re.compile(r"[,;()]|\s[-\u2013]\s|\b(?:but|except)\b")
+_CLAUSE_END = re.compile(r"[,;()]|\s[-\u2013/]\s|\b(?:but|except|apart from|other than|nkda|nka|nad)\b")
+_NEW_STATEMENT = re.compile(
+    r"(?<!\bnot)(?<!\bnever)(?<!\blonger)(?<!\bdenies)(?<!\bcurrently)(?<!\bbeen)(?<!\bor)"
+    r" (?=(?:on|takes|taking|has|is|allergic)\b)"
+)
+"""Where a denial ends without a comma, as in "no allergies takes warfarin"."""
 _ITEM_END = re.compile(r"[,;&+](?![^(]*\))|\band\b")
-_DENIAL = re.compile(r"\b(?:no|not|nil|none|never|denies|without|nkda|nka|nad)\b.*")
+_DENIAL = re.compile(r"\b(?:no|not|nil|none|never|denies|without)\b.*")
 _ALLERGY_WORD = re.compile(r"allerg|anaphyla|intoleran|\breact|\bcan(?:no|['\u2019]?)t (?:take|have)")
 
 
@@ -77,4 +82,5 @@ def history_words(vocabulary: Vocabulary) -> HistoryWords:
 
 def _stated(text: str) -> str:
     """Without each denial, from its first word to the end of its clause."""
-    return ", ".join(_DENIAL.sub("", clause) for clause in _CLAUSE_END.split(text.lower()))
+    clauses = (part for clause in _CLAUSE_END.split(text.lower()) for part in _NEW_STATEMENT.split(clause))
+    return ", ".join(_DENIAL.sub("", clause) for clause in clauses)

@@ -69,7 +69,8 @@ def _row_visit(found: Mapping[str, str], vocabulary: Vocabulary, notation: str) 
     if "date" in found:
         with contextlib.suppress(InputError):  # a date such as 04/03/2026 still tells visits apart
             entries["date"] = read_date(found["date"]).isoformat()
-    return read_visit({"notation": notation, **entries}, vocabulary)
+    visit = read_visit({"notation": notation, **entries}, vocabulary)
+    return dataclasses.replace(visit, date_is_unclear=True) if "date" in found and not visit.date else visit
 
 
 def _joined(parts: Sequence[Visit], vocabulary: Vocabulary) -> Visit:
@@ -96,6 +97,7 @@ def _joined(parts: Sequence[Visit], vocabulary: Vocabulary) -> Visit:
         images=_images(parts),
         reference=next((part.reference for part in parts if part.reference), ""),
         date=parts[0].date,
+        date_is_unclear=parts[0].date_is_unclear,
         notes=texts.get(None, ""),
         read_as={written: meant for part in parts for written, meant in part.read_as.items()},
     )

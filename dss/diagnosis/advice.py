@@ -53,7 +53,7 @@ class Speech:
     """What some rules say on one day. It holds nothing of a chart, so all charts with those rules can share it."""
 
     def __init__(
-        self, rules: Sequence[Entry], formulary: Formulary, date: datetime.date, levels: Sequence[Level]
+        self, rules: Sequence[Entry], formulary: Formulary, date: datetime.date | None, levels: Sequence[Level]
     ) -> None:
         self.rules, self.formulary, self._date = rules, formulary, date
         self.difficulty, self._referral = _difficulty(rules, levels)
@@ -90,7 +90,7 @@ def _filled(advice: Advice, inputs: Inputs) -> Advice:
 
 
 @functools.lru_cache(maxsize=1024)
-def _with_dates(text: str, start: datetime.date) -> str:
+def _with_dates(text: str, start: datetime.date | None) -> str:
     def dated(time: re.Match) -> str:
         from dateutil.relativedelta import relativedelta
 
@@ -100,7 +100,7 @@ def _with_dates(text: str, start: datetime.date) -> str:
             return time[1]
         return messages.TIME_AND_DATE.format(time=time[1], date=date.isoformat())
 
-    return _TIME.sub(dated, text)
+    return _TIME.sub(dated if start else r"\1", text)
 
 
 def _difficulty(rules: Sequence[Entry], levels: Sequence[Level]) -> tuple[Difficulty | None, Advice | None]:

@@ -75,7 +75,8 @@ class Reporter:
         anyone = charted[0].said if count == 1 else tuple(sorted({n for each in charted for n in each.said}))
         if lead == count:
             charted[lead] = _without_a_tooth(charted[lead])
-        speeches = [self._speech(said, anyone, date) for said in self._shares(charted, lead, anyone)]
+        counted_from = None if visit.date_is_unclear else date
+        speeches = [self._speech(said, anyone, counted_from) for said in self._shares(charted, lead, anyone)]
         urgent = max((lead, *range(count)), key=lambda n: self._urgencies[charted[n].answers["urgency"]])
         if explain:
             fields, reasons = self._explained(charted, speeches, lead, count, urgent)
@@ -107,7 +108,9 @@ class Reporter:
             or {"no": False}.get(answers["antibiotics"]),
             drugs=speeches[lead].formulary.drugs(),
             teeth=[] if blank else [ToothReport(**tooth) for tooth in fields[:count]],
-            film_advice=film_advice(self.evaluator, on_films_only, lambda said: self._speech(said, anyone, date)),
+            film_advice=film_advice(
+                self.evaluator, on_films_only, lambda said: self._speech(said, anyone, counted_from)
+            ),
             **film_fields(films, [tooth.fdi for tooth in visit.teeth], self.examiner.film_inputs),
             read_as=dict(visit.read_as),
             provenance=Provenance(
@@ -138,7 +141,7 @@ class Reporter:
         shares[lead] = tuple(n for n in anyone if about_patient[n] or n in shares[lead])
         return shares
 
-    def _new_speech(self, said: Said, anyone: Said, date: datetime.date) -> Speech:
+    def _new_speech(self, said: Said, anyone: Said, date: datetime.date | None) -> Speech:
         """`anyone` is all that is said at the visit, since a caution at one tooth rules a drug out for all."""
         rules, everything = ([self.evaluator.sayings[n][1] for n in each] for each in (said, anyone))
         levels = next((block.levels for block in self.base.values() if block.levels), ())

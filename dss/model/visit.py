@@ -67,6 +67,8 @@ class Visit:
     reference: str = ""
     """How the clinic knows the patient. It is printed and never logged."""
     date: datetime.date | None = None
+    date_is_unclear: bool = False
+    """Whether a date was given that can be read in two ways. Times in the advice then go without dates."""
     notes: str = ""
     dentist_diagnosis: str = ""
     """The dentist's own, which the documents give in place of that of the rules. So with the plan."""

@@ -1,6 +1,7 @@
 """Rows that are one visit, and the rows that an edit of the rules fixes and breaks."""
 
 import json
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -114,3 +115,9 @@ def test_a_review_is_counted_from_the_date_of_the_visit(batch):
     rows = "".join(f"7,2020-01-05,{row}\n" for row in ("FDI 45,normal,none", "FDI 46,lingering,deep"))
     report = json.loads(batch("reference,date,tooth,cold,caries\n" + rows, "--format", "jsonl").out)
     assert any("2020-07-05" in advice["text"] for advice in report["recommendations"])
+
+
+def test_a_date_that_reads_two_ways_gives_review_times_without_dates(batch):
+    report = json.loads(batch("date,cold,caries\n04/03/2020,lingering,deep\n", "--format", "jsonl").out)
+    advice = " ".join(each["text"] for each in report["recommendations"])
+    assert "6 months" in advice and not re.search(r"\d{4}-", advice)

@@ -162,14 +162,14 @@ def _with_visits(rows: Rows, layout: Layout) -> Iterator[tuple[Hashable, Row]]:
     Those are ditto marks, and the blanks of a row that leaves out both its patient and the date. A row that leaves out
     only its `reference` could be anyone's. It is put with the visit above, which `read_case` then refuses.
     """
-    places = [layout.header.index(layout.meanings[name]) if name in layout.meanings else -1 for name in VISIT_COLUMNS]
+    columns = [layout.header.index(layout.meanings[name]) if name in layout.meanings else -1 for name in VISIT_COLUMNS]
     above, key = ["", "", ""], ("", "", "")
     for line, cells in rows:
         written = [layout.cell(cells, name) for name in VISIT_COLUMNS]
         continues = not any(written) and above[2] and any(key[:2])
-        for index, place in enumerate(places):
-            if (continues or code_of(written[index]) in DITTO_MARKS) and 0 <= place < len(cells):
-                cells[place] = written[index] = above[index]
+        for index, column in enumerate(columns):
+            if (continues or code_of(written[index]) in DITTO_MARKS) and 0 <= column < len(cells):
+                cells[column] = written[index] = above[index]
         own = ["" if (code := code_of(cell)) in NO_NAME else code for cell in written]
         may_continue = any(own[:2]) or (key[1] and not any(written[:2]))
         if not may_continue or any(code not in ("", other) for code, other in zip(own, key, strict=True)):

@@ -42,7 +42,7 @@ def analyze(
     errors = []
     for path in images:
         try:
-            files += find_images(path, options, most=None)
+            files += find_images(path, options, limit=None)
         except InputError as error:
             errors.append(str(error))
     if (overlay or mask) and len(files) + len(errors) > 1:

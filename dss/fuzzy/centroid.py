@@ -39,7 +39,7 @@ def centroid(graph: Graph, variable: Variable, cuts: Sequence[Cut], operators: O
         offset = graph.add(RATIO, moment, area)
     else:
         offset = graph.integral(functools.partial(_by_summing, shapes, x - middle, dx, operators), heights)
-    fires = graph.between(graph.most(sorted(heights)), math.nextafter(operators.floor, 1), math.inf)
+    fires = graph.between(graph.maximum(sorted(heights)), math.nextafter(operators.floor, 1), math.inf)
     return graph.add(RATIO, graph.add(TIMES, graph.add(PLUS, offset, graph.constant(middle)), fires), fires)
 
 
@@ -70,15 +70,15 @@ def _by_tables(graph: Graph, heights: Sequence[Node], shapes: Array, x: Array, d
     levels = np.maximum((1 - np.linspace(1, 0, LEVELS + 1) ** 2) ** 4, 1e-300)
 
     def under(height: Node, table: Array) -> Node:
-        place = graph.negate(graph.add(ROOT, graph.negate(graph.add(ROOT, graph.add(ROOT, height)))))
-        return graph.add(TIMES, height, graph.lookup(place, table))
+        position = graph.negate(graph.add(ROOT, graph.negate(graph.add(ROOT, graph.add(ROOT, height)))))
+        return graph.add(TIMES, height, graph.lookup(position, table))
 
     totals: tuple[list[Node], list[Node]] = [], []
     for (term, before), cells in _pieces(shapes).items():
         cells = cells[np.argsort(shapes[term, cells], kind="stable")]
         curve = shapes[term, cells]
-        lower = graph.most(heights[other] for other in before)
-        upper = graph.most([lower, heights[term]])
+        lower = graph.maximum(heights[other] for other in before)
+        upper = graph.maximum([lower, heights[term]])
         below = np.searchsorted(curve, levels)
         for total, weights in zip(totals, (dx[cells] * x[cells], dx[cells]), strict=True):
             whole = np.append(0, np.cumsum(weights * curve))[below]

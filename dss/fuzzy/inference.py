@@ -42,7 +42,7 @@ class Inference:
         if condition.word == "and":
             return graph.fold(self._and, parts, graph.one)
         if self.operators.disjunction == "max":
-            return graph.most(parts)
+            return graph.maximum(parts)
         return graph.negate(graph.fold(TIMES, map(graph.negate, parts), graph.one))
 
     def strength(self, rule: Rule) -> Node:

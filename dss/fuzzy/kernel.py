@@ -97,10 +97,10 @@ def run(steps: Steps, numbers: Array, table: Array, r: Array, x: Array, y: Array
                 r[out, i] = p
         elif op == LOOKUP:  # linear interpolation in the q + 1 table entries from p on
             for i in lanes(n):
-                place = r[a, i] * q
-                whole = np.int64(place)
+                position = r[a, i] * q
+                whole = np.int64(position)
                 low = table[int(p) + whole]
-                r[out, i] = low + (place - whole) * (table[int(p) + whole + 1] - low)
+                r[out, i] = low + (position - whole) * (table[int(p) + whole + 1] - low)
 
 
 def run_one(code: Array, x: Array, y: Array) -> bool:

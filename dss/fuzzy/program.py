@@ -86,10 +86,10 @@ class Graph:
                 total = node if total == empty else self.add(op, total, node)
         return total
 
-    def least(self, nodes: Iterable[Node]) -> Node:
+    def minimum(self, nodes: Iterable[Node]) -> Node:
         return self.fold(MIN, nodes, self.one)
 
-    def most(self, nodes: Iterable[Node]) -> Node:
+    def maximum(self, nodes: Iterable[Node]) -> Node:
         return self.fold(MAX, nodes, self.zero)
 
     def lookup(self, node: Node, values: Array) -> Node:

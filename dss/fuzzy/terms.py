@@ -20,7 +20,7 @@ def _fall(g: Graph, x: Node, a: float, b: float) -> Node:
 
 
 def _trapezoid(g: Graph, x: Node, a: float, b: float, c: float, d: float) -> Node:
-    return g.least([_rise(g, x, a, b), _fall(g, x, c, d)])
+    return g.minimum([_rise(g, x, a, b), _fall(g, x, c, d)])
 
 
 def _gauss(g: Graph, x: Node, sigma: float, centre: float) -> Node:
@@ -28,7 +28,7 @@ def _gauss(g: Graph, x: Node, sigma: float, centre: float) -> Node:
 
 
 def _two_gauss(g: Graph, x: Node, s1: float, c1: float, s2: float, c2: float) -> Node:
-    left, right = g.least([x, g.constant(c1)]), g.most([x, g.constant(c2)])
+    left, right = g.minimum([x, g.constant(c1)]), g.maximum([x, g.constant(c2)])
     return g.add(TIMES, _gauss(g, left, s1, c1), _gauss(g, right, s2, c2))
 
 

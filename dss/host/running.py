@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -88,7 +87,7 @@ def analyze_each(
             return error
 
     work = sum(not isinstance(image, Analysis) for image in images)
-    threads = min(work, MOST_THREADS, _cores())
+    threads = min(work, image_threads()) if work > 1 else 1
     if threads < 2:
         yield from map(one, range(len(images)))
         return
@@ -104,5 +103,8 @@ def analyze_each(
             yield waiting.pop(0).result()
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def image_threads() -> int:
+    """How many images are analysed at once."""
+    from loky import cpu_count  # it knows a container's quota
+
+    return min(cpu_count(), MOST_THREADS)

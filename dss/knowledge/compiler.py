@@ -24,7 +24,7 @@ NOT_GIVEN = -1.0
 
 
 def encode(key: Key, value: str | float | None) -> tuple[float, float]:
-    """A key's two columns: its number or the place of its value (NaN for none), and whether that is known."""
+    """A key's two columns: its number or the index of its value (NaN for none), and whether that is known."""
     if value is None or value == NOT_POSSIBLE:
         return (0.0 if key.role == "sign" and key.values else math.nan), UNKNOWN if value is None else IMPOSSIBLE
     if isinstance(value, str):
@@ -36,14 +36,14 @@ class Compiler:
     """Makes the nodes for whatever the rules conclude, and programs of them.
 
     A chart is a row of numbers. Input `name` is at `columns[name]` and the column after, as `encode` gives them. Each
-    diagnosis has a column too: where that holds the place of a value, the rules take it and do not infer their own.
+    diagnosis has a column too: where that holds the index of a value, the rules take it and do not infer their own.
     """
 
     def __init__(self, base: KnowledgeBase) -> None:
         self.base, self.graph = base, Graph()
         self.keys = base.vocabulary.inputs
-        self.columns = {name: 2 * place for place, name in enumerate(self.keys)}
-        self.columns |= {name: 2 * len(self.keys) + place for place, name in enumerate(DIAGNOSES)}
+        self.columns = {name: 2 * index for index, name in enumerate(self.keys)}
+        self.columns |= {name: 2 * len(self.keys) + index for index, name in enumerate(DIAGNOSES)}
         blanks = [number for key in self.keys.values() for number in encode(key, None)]
         self._blank = np.array([*blanks, *[NOT_GIVEN] * len(DIAGNOSES)])
         self.member = functools.cache(self._member)
@@ -54,12 +54,12 @@ class Compiler:
             self.number(name)
 
     def rows(self, charts: Sequence[Values]) -> Array:
-        rows, places, numbers = self._blank[None].repeat(len(charts), axis=0), list[int](), list[float]()
+        rows, indices, numbers = self._blank[None].repeat(len(charts), axis=0), list[int](), list[float]()
         for start, values in zip(range(0, rows.size, len(self._blank)), charts, strict=True):
             for name, value in values.items():
-                places += (place := start + self.columns[name], place + 1)
+                indices += (index := start + self.columns[name], index + 1)
                 numbers += encode(self.keys[name], value)
-        rows.put(places, numbers)
+        rows.put(indices, numbers)
         return rows
 
     def program(self, nodes: Sequence[Node]) -> Program:
@@ -78,7 +78,7 @@ class Compiler:
         return Inference(self.graph, block.operators, member, number)
 
     def _number(self, name: str) -> Node:
-        """The value of a number, the degree of a fact, the centroid of a score, or the place of a chosen value."""
+        """The value of a number, the degree of a fact, the centroid of a score, or the index of a chosen value."""
         if name in self.keys:
             return self.graph.load(self.columns[name])
         block, output = self.base.owners[name], self.base.output(name)
@@ -95,7 +95,7 @@ class Compiler:
             return self._choice(output)
         given = self.graph.load(self.columns[name])
         inferred = self.graph.add(TIMES, self._choice(output), self.graph.between(given, NOT_GIVEN, NOT_GIVEN))
-        return self.graph.most([given, inferred])
+        return self.graph.maximum([given, inferred])
 
     def _height(self, name: str, term: str) -> Node:
         """The strength of the strongest rule that concludes `name is term`."""
@@ -124,15 +124,15 @@ class Compiler:
         return graph.between(self.number(name), values.index(term), values.index(term))
 
     def _choice(self, output: Output) -> Node:
-        """The place of the chosen value; one past the last for `undetermined`."""
+        """The index of the chosen value; one past the last for `undetermined`."""
         graph, heights = self.graph, [self.height(output.name, value) for value in output.values]
         above = [compare(graph, height, "above", MAYBE) for height in heights]
-        place = graph.most(graph.add(TIMES, node, graph.constant(n)) for n, node in enumerate(above))
+        index = graph.maximum(graph.add(TIMES, node, graph.constant(n)) for n, node in enumerate(above))
         if output.kind == "highest":
-            return place
+            return index
         rivals = graph.fold(PLUS, (compare(graph, height, "at least", MAYBE) for height in heights), graph.zero)
-        decided = graph.least([graph.most(above), graph.between(rivals, 1, 1)])
-        return graph.most([place, graph.add(TIMES, graph.negate(decided), graph.constant(len(heights)))])
+        decided = graph.minimum([graph.maximum(above), graph.between(rivals, 1, 1)])
+        return graph.maximum([index, graph.add(TIMES, graph.negate(decided), graph.constant(len(heights)))])
 
     def possible(self, name: str) -> Node:
         """The values of a choice that the rules leave open, one bit each; 0 where no rule speaks."""
@@ -140,5 +140,5 @@ class Compiler:
         open_values = (
             compare(graph, self.height(name, v), "at least", POSSIBLE) for v in self.base.output(name).values
         )
-        bits = (graph.add(TIMES, node, graph.constant(2**place)) for place, node in enumerate(open_values))
+        bits = (graph.add(TIMES, node, graph.constant(2**index)) for index, node in enumerate(open_values))
         return graph.fold(PLUS, bits, graph.zero)

@@ -174,8 +174,8 @@ class Parser:
             return inner
         count = 0 if words.stands_alone(self._spellings) else words.match(self._diagnoses)
         if count > 1 and count >= words.match(self._spellings) and words.peek(count) != "is":
-            start, name = words.place, words.phrase(self._diagnoses, "a diagnosis")
-            words.place = start
+            start, name = words.position, words.phrase(self._diagnoses, "a diagnosis")
+            words.position = start
             return self._predicate(words, name)
         name = words.phrase(self._spellings, "a finding or a block's output")
         return self._predicate(words, name) if words.take("is") else Is(name, _bare(name, self.scope[name].terms))
@@ -208,13 +208,13 @@ class Parser:
 
     def _takes_another_value(self, words: "_Words", word: Word) -> bool:
         """Take an `or` that joins two values of one name, and leave one that joins two conditions."""
-        start = words.place
+        start = words.position
         if words.take("or"):
             as_value, as_name = words.match(word.spellings), words.match(self._spellings)
             own_word = words.peek() in word.terms and as_value >= as_name
             if (own_word or as_value > as_name) and words.peek(as_value) != "is":
                 return True
-        words.place = start
+        words.position = start
         return False
 
 
@@ -241,23 +241,23 @@ class _Words:
     """What may follow a name or a value."""
 
     def __init__(self, text: str) -> None:
-        self.words, self.place = re.findall(r"[(),]|[^\s(),]+", text.lower()), 0
+        self.words, self.position = re.findall(r"[(),]|[^\s(),]+", text.lower()), 0
         if len(self.words) > MAX_WORDS:
             raise InputError(f"a rule may have {MAX_WORDS} words; split this one")
 
     def peek(self, ahead: int = 0) -> str:
-        return self.words[self.place + ahead] if self.place + ahead < len(self.words) else ""
+        return self.words[self.position + ahead] if self.position + ahead < len(self.words) else ""
 
     def take(self, *phrase: str) -> bool:
-        if found := tuple(self.words[self.place : self.place + len(phrase)]) == phrase:
-            self.place += len(phrase)
+        if found := tuple(self.words[self.position : self.position + len(phrase)]) == phrase:
+            self.position += len(phrase)
         return found
 
     def number(self) -> float:
         """The next word as a number, which may have a decimal comma."""
         count = 3 if self.peek(1) == "," else 1
-        self.place += count
-        return as_number("".join(self.words[self.place - count : self.place]))
+        self.position += count
+        return as_number("".join(self.words[self.position - count : self.position]))
 
     def stands_alone(self, spellings: Collection[str]) -> bool:
         """Whether the next word is one of `spellings`, and no longer phrase begins with it."""
@@ -267,7 +267,7 @@ class _Words:
         """How many of the next words make one of `spellings`: one if that can stand alone, else as many as will."""
         if self.stands_alone(spellings):
             return 1
-        counts = range(min(MAX_PHRASE, len(self.words) - self.place), 0, -1)
+        counts = range(min(MAX_PHRASE, len(self.words) - self.position), 0, -1)
         return next((count for count in counts if self._joined(count) in spellings), 0)
 
     def phrase(self, spellings: Mapping[str, _Meaning], expected: str) -> _Meaning:
@@ -278,7 +278,7 @@ class _Words:
                 f"expected {expected}, found {found if self.peek() else 'nothing'}{suggest(words, spellings)}"
             )
         meaning = spellings[self.peek() if self.peek() in spellings and count == 1 else self._joined(count)]
-        self.place += count
+        self.position += count
         return meaning
 
     def close(self) -> None:
@@ -292,4 +292,4 @@ class _Words:
             raise InputError(f"expected {expected}, found '{self.peek()[:60]}'")
 
     def _joined(self, count: int) -> str:
-        return name_of(" ".join(self.words[self.place : self.place + count]))
+        return name_of(" ".join(self.words[self.position : self.position + count]))

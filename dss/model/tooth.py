@@ -44,18 +44,18 @@ class Tooth:
         return f"{self.name} (FDI {self.fdi}, Universal {self.universal}, {self.palmer})"
 
 
-def _tooth(quadrant: int, place: int, primary: bool) -> Tooth:
+def _tooth(quadrant: int, position: int, primary: bool) -> Tooth:
     """Universal numbers run clockwise round the chart, so they count towards the midline in quadrants 0 and 2."""
     names, (side, words) = _PRIMARY if primary else _PERMANENT, list(_QUADRANTS.items())[quadrant]
-    count = quadrant * len(names) + (place if quadrant % 2 else len(names) - 1 - place)
+    count = quadrant * len(names) + (position if quadrant % 2 else len(names) - 1 - position)
     return Tooth(
-        fdi=f"{quadrant + (5 if primary else 1)}{place + 1}",
+        fdi=f"{quadrant + (5 if primary else 1)}{position + 1}",
         universal=chr(ord("A") + count) if primary else str(count + 1),
-        palmer=side.upper() + ("ABCDE"[place] if primary else str(place + 1)),
-        name=f"{words} {'primary ' if primary else ''}{names[place]}",
+        palmer=side.upper() + ("ABCDE"[position] if primary else str(position + 1)),
+        name=f"{words} {'primary ' if primary else ''}{names[position]}",
         dentition="primary" if primary else "permanent",
         jaw=words.split()[0],
-        type=names[place].split()[-1],
+        type=names[position].split()[-1],
     )
 
 

@@ -60,8 +60,6 @@ class ImageOptions:
             if key not in OPTION_NAMES:
                 raise InputError(f"unknown image option '{key[:40]}'{suggest(key, OPTION_NAMES)}")
         tooth, at, modality, spacing, mirrored, series = (text.get(name, "") for name in OPTION_NAMES)
-        if mirrored and mirrored.lower() not in _YES_NO:
-            raise InputError(f"mirrored is yes or no, found '{mirrored[:40]}'")
         if series and not re.fullmatch(r"[0-9]{1,4}(\.0)?", series):
             raise InputError(f"--series takes a whole number from 1; found '{series[:40]}'")
         return cls(
@@ -69,7 +67,7 @@ class ImageOptions:
             at=_read_point(at) if at else None,
             modality=re.sub(r"[\s_-]", "", modality.lower()) or None,  # type: ignore[arg-type]
             spacing=_read_spacing(spacing) if spacing else None,
-            mirrored=_YES_NO.get(mirrored.lower(), False),
+            mirrored=read_yes_no("mirrored", mirrored),
             series=int(float(series)) if series else None,
         )
 
@@ -113,6 +111,13 @@ def _as_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(str, value))
     return "" if value is None else str(value).strip()
+
+
+def read_yes_no(name: str, text: str) -> bool:
+    """An empty text means no."""
+    if text and text.lower() not in _YES_NO:
+        raise InputError(f"{name} is yes or no, found '{text[:40]}'")
+    return _YES_NO.get(text.lower(), False)
 
 
 def _read_point(text: str) -> tuple[float, ...]:

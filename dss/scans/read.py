@@ -84,11 +84,11 @@ def read_scan(
 
 
 def find_images(
-    source: Source, options: ImageOptions = NO_OPTIONS, name: str = "", most: int | None = limits.FILMS
+    source: Source, options: ImageOptions = NO_OPTIONS, name: str = "", limit: int | None = limits.FILMS
 ) -> list[ImageFile]:
     """The images of a path or of a file's bytes: several for a folder or zip of radiographs, one for CT slices.
 
-    `name` is the file name that bytes came with, if any. A folder with more than `most` images is refused.
+    `name` is the file name that bytes came with, if any. A folder with more than `limit` images is refused.
     """
     label = name = name.replace("\\", "/").rpartition("/")[2]
     if not isinstance(source, bytes):
@@ -100,9 +100,9 @@ def find_images(
         dicom = dicom[:: len(dicom) // (limits.FILMS + 1) + 1]  # of a volume, a few slices are enough
         if len(found) == 1:
             return [ImageFile(name, label, options, found[0], left_out, dicom)]
-        if most and len(found) > most:
+        if limit and len(found) > limit:
             hint = "; if they are the slices of a CBCT, give --spacing" if not options.spacing else ""
-            raise InputError(f"holds {len(found):,} images, and the limit for one visit is {most}{hint}")
+            raise InputError(f"holds {len(found):,} images, and the limit for one visit is {limit}{hint}")
         if options.at or (options.tooth and len(found) > MOST_FILMS_OF_A_TOOTH):
             given = "point" if options.at else "tooth"
             raise InputError(f"holds {len(found)} radiographs, so one {given} cannot be given for all; name one file")

@@ -63,7 +63,7 @@ def _visit(symptoms: dict[str, Any] | str, diagnoser: dss.Diagnoser) -> dss.Visi
     """Text is a file's content here, never its path. The visit has no folder, so no image is opened from disk."""
     vocabulary = diagnoser.base.vocabulary
     if isinstance(symptoms, str):
-        return dss.parse_visit(symptoms.removeprefix("\ufeff"), vocabulary)
+        return dss.parse_visit(symptoms, vocabulary)
     return dss.read_visit(symptoms, vocabulary)
 
 

@@ -63,7 +63,7 @@ async def open_visit(request: Request) -> dict[str, Any]:
     """Give a visit file in the vocabulary's own words. A value that cannot be read comes back as it was written."""
     file = await read_form(request, VisitFile, JSON_BYTES)
     vocabulary = service_of(request).rules.now.diagnoser.base.vocabulary
-    visit, unread = read_draft(file.text.removeprefix("\ufeff"), vocabulary, file.name)
+    visit, unread = read_draft(file.text, vocabulary, file.name)
     general, teeth = _as_typed(visit.general), {chart.fdi: _as_typed(chart.values) for chart in visit.teeth}
     for tooth, name, text, _ in unread:
         of_a_tooth = tooth or (name in vocabulary.keys and vocabulary.keys[name].belongs_to == "tooth")

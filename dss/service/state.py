@@ -1,12 +1,12 @@
 """What the routes of one running service share."""
 
 import contextlib
-import os
 from dataclasses import dataclass, field
 
 from starlette.requests import Request
 
 from dss import Host
+from dss.host.running import image_threads
 from dss.service.access import Access
 from dss.service.analysis_cache import AnalysisCache
 from dss.service.bodies import Model, read_form
@@ -15,7 +15,6 @@ from dss.service.live_rules import LiveRules
 from dss.service.tray import Tray
 
 SMALL_BYTES = 200_000
-IMAGE_THREADS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Service:
     upload_bytes: int
     tray: Tray
     analyses: AnalysisCache = field(default_factory=AnalysisCache)
-    images: BoundedExecutor = field(default_factory=lambda: BoundedExecutor("images", 8, IMAGE_THREADS))
+    images: BoundedExecutor = field(default_factory=lambda: BoundedExecutor("images", 8, image_threads()))
     diagnosing: BoundedExecutor = field(default_factory=lambda: BoundedExecutor("visits", 64))
     drawing: BoundedExecutor = field(default_factory=lambda: BoundedExecutor("reports and pictures", 32))
     editing: BoundedExecutor = field(default_factory=lambda: BoundedExecutor("rule changes", 8))

@@ -81,7 +81,8 @@ def read_draft(draft: str | Mapping[str, Any], vocabulary: Vocabulary, source: s
 def _parsed(text: str, source: str) -> Mapping[Any, Any]:
     if len(text) > MAX_BYTES:
         raise error_at(source, 0, f"is larger than the limit of {MAX_BYTES // 1000} kB")
-    tree = parse_yaml(_SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text), source)
+    text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text.removeprefix("\ufeff"))
+    tree = parse_yaml(text, source)
     if not isinstance(tree, dict):
         raise error_at(source, tree.line, "expected one 'name: value' a line, with a space after each colon")
     return tree

@@ -5,6 +5,7 @@ from typing import Any
 
 from dss.errors import InputError
 from dss.model.visit import PlacedMark, Review
+from dss.scans.options import read_yes_no
 from dss.yaml_reader import as_number, name_of
 
 REVIEW_KEYS = ("dismissed", "added", "crop", "earlier")
@@ -17,10 +18,8 @@ def read_review(given: Mapping[str, Any]) -> Review:
     crop = _numbers(given["crop"], "crop", (4,)) if given.get("crop") else None
     if crop and not (0 <= crop[0] < crop[2] and 0 <= crop[1] < crop[3]):
         raise InputError("crop is the part to keep, as [left, top, right, bottom] in pixels")
-    earlier = str(given.get("earlier") or "no").lower()
-    if earlier not in ("yes", "true", "no", "false"):
-        raise InputError(f"earlier is yes or no, found '{earlier[:40]}'")
-    return Review(_marks(given, "dismissed", (4,)), _marks(given, "added", (2, 4)), crop, earlier in ("yes", "true"))
+    earlier = read_yes_no("earlier", str(given.get("earlier") or ""))
+    return Review(_marks(given, "dismissed", (4,)), _marks(given, "added", (2, 4)), crop, earlier)
 
 
 def _marks(given: Mapping[str, Any], name: str, counts: tuple[int, ...]) -> tuple[PlacedMark, ...]:

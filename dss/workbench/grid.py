@@ -127,9 +127,9 @@ class Grid:
         @functools.cache
         def member(name: str, term: str) -> Node:
             degrees = {label: curve.node(graph, numbers[name]) for label, curve in self._variables[name].terms.items()}
-            lead = graph.add(MINUS, degrees[term], graph.most(degrees.values()))
+            lead = graph.add(MINUS, degrees[term], graph.maximum(degrees.values()))
             strongest = [compare(graph, lead, "at least", 0), compare(graph, degrees[term], "above", 0)]
-            return graph.least(strongest) if crisp else degrees[term]
+            return graph.minimum(strongest) if crisp else degrees[term]
 
         return Inference(graph, self.block.operators, member, numbers.__getitem__)
 

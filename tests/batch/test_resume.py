@@ -105,7 +105,7 @@ def test_the_journal_is_private_and_a_newer_one_is_refused(many, stop, tmp_path)
         run_batch(path, tmp_path / "out.csv")
 
 
-def test_a_strangers_file_in_the_journals_place_is_left_alone(many, table, tmp_path):
+def test_another_file_in_the_journals_place_is_left_alone(many, table, tmp_path):
     other = table("my notes", "out.csv.resume")
     with pytest.raises(dss.InputError, match="move it"):
         run_batch(many(1), tmp_path / "out.csv")

@@ -95,7 +95,7 @@ def test_the_image_alone_never_makes_it_irreversible(chart, caries):
     assert "irreversible" in result.pulpal or ("confirm_depth" in ids(result) and "caries" in result.report.next_tests)
 
 
-def test_a_strangers_apical_lesion_changes_the_apical_diagnosis():
+def test_a_third_party_apical_lesion_changes_the_apical_diagnosis():
     assert diagnose(DEAD, {"stranger": seeing()}).apical == "undetermined"
     report = diagnose(DEAD, {"stranger": seeing(at_apex("apical_lesion"))}).report
     assert (report.apical.diagnosis, report.apical.certainty) == ("asymptomatic_apical_periodontitis", "probable")

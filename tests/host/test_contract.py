@@ -99,7 +99,7 @@ def test_a_plugins_own_use_of_a_standard_details_name_does_no_harm(films, value)
 
 @pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cores")
 def test_a_visits_films_are_analysed_together_and_keep_their_order(films, examples, monkeypatch):
-    monkeypatch.setattr("dss.host.running._cores", lambda: 2)
+    monkeypatch.setattr("dss.host.running.image_threads", lambda: 2)
     together = threading.Barrier(2, timeout=20)
     host = dss.Host({"waits": films.plugin(lambda scan: dss.Reading([] * together.wait()))})
     content = (examples / "periapical.png").read_bytes()

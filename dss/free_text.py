@@ -9,6 +9,7 @@ NOTES = "notes"
 """All of its text is kept, even what looks like a comment."""
 PROSE = {
     *("reference", "dentist_diagnosis", "dentist_plan"),
+    *("allergies", "allergy", "medicines", "medications", "medication", "meds", "drugs", "conditions", "pmh", "mh"),
     *("title", "phrase", "if_no_test_left", "say", "source", "label", "otherwise", "help"),
 }
 """In these, a comment needs two spaces before its `#` and one after."""

@@ -30,11 +30,21 @@ rules:
     about: patient
     say: Possible head injury.
     source: After the IADT trauma guidelines 2020
+  signs_in_notes:
+    if: signs_in_notes is above 0 and not needs_hospital
+    about: patient
+    say: "The notes may describe a red flag that is not on the chart: {signs_in_notes}. If the patient has it, this is an emergency: send them to hospital now."
+    source: The chart
   heart:
     topic: possibly_not_dental
     if: exertional_pain
     say: Jaw pain on exertion can come from the heart.
     source: &mimics Model-written, after J Oral Med Pain 2022;47:144
+  arteritis:
+    topic: possibly_not_dental
+    if: possible_arteritis
+    say: A new headache at the temple may be giant cell arteritis, which can blind. The patient must see a doctor today.
+    source: *mimics
   numb_lip:
     if: numb_lip
     say: A numb lip or chin can mean a tumour, osteomyelitis or a broken jaw.
@@ -43,7 +53,7 @@ rules:
   tests_disagree:
     topic: conflicting_findings
     if: silent_test and (responsive_test or lingering_seconds is above 0) and not treated
-    say: The pulp tests disagree with one another. One root may be dead, or one test is wrong.
+    say: The pulp tests disagree with one another. Part of the pulp may be dead, or one test is wrong.
     source: &conflict AAE 2013 (reassess or refer when tests conflict)
   label_disagrees:
     topic: conflicting_findings
@@ -53,7 +63,7 @@ rules:
   disease_at_vital_tooth:
     topic: conflicting_findings
     if: vital and (lucency or abscess_sign) and not gum_infection
-    say: The pulp responds, yet there is a lucency, tract or swelling. One root may be dead, or the source is elsewhere.
+    say: The pulp responds, yet there is a lucency, tract or swelling. Part of the pulp may be dead, or the source is elsewhere.
     source: *conflict
   treated_tooth_responds:
     topic: conflicting_findings
@@ -71,7 +81,7 @@ rules:
     say: No fever is recorded, but the temperature is {temperature_c} °C. It is taken as fever.
     source: *judgement
   unreliable_test:
-    if: silent_test and unreliable_test and not (responsive_test or treated or abscess_sign or necrotic)
+    if: silent_test and unreliable_test and not (responsive_test or treated or abscess_sign or necrotic or pulp_cannot_survive)
     say: A silent pulp test says little here, since this tooth could be silent and alive.
     source: AAE 2013
   masked_tests:
@@ -83,7 +93,7 @@ rules:
     topic: possibly_not_dental
     if: >-
       (muscle_tenderness or failed_treatment or nasal_symptoms or (multiple_teeth and not reversible) or reproduces_pain is no)
-      and complaint_source is not one of (another_tooth, no_tooth)
+      and complaint_source is not one of (another_tooth, no_tooth) and not plainly_diseased
     say: The pattern fits a cause outside this tooth, such as muscle, sinus or nerve.
     source: *mimics
   nothing_on_this_tooth:

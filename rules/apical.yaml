@@ -72,11 +72,11 @@ rules:
     then: apical may be asymptomatic_apical_periodontitis or normal_apical_tissues
   normal:
     if: >-
-      percussion is none and (vital or inflamed or healthy or apical_radiolucency is no or lesion_mm is at most 0)
+      percussion is none and (vital or inflamed is not no or healthy is not no or apical_radiolucency is no or lesion_mm is at most 0)
       and not (lucency or apical_radiopacity or apex_hurts) and not (abscess_sign and not gum_infection)
     then: apical is normal_apical_tissues
   normal_without_percussion:
     if: >-
-      (pulpal is one of (normal_pulp, reversible_pulpitis) or (not pain_history and (apical_radiolucency is no or lesion_mm is at most 0)))
+      ((pulpal is one of (normal_pulp, reversible_pulpitis) and (vital or untested)) or (not pain_history and (apical_radiolucency is no or lesion_mm is at most 0)))
       and not (lucency or apical_radiopacity or apex_hurts or injured) and not (abscess_sign and not gum_infection)
     then: apical is probably normal_apical_tissues

@@ -36,7 +36,12 @@ rules:
     if: dead_or_treated and swollen and abscess_sign and (lucency or necrotic) and (percussion is not none or sinus_tract)
     then: explains_complaint is strongly
   dead_with_painless_abscess: if dead_or_treated and swollen and abscess_sign and (lucency or necrotic) then explains_complaint is probably
-  cusp_or_gum: if single_cusp_pain or pericoronitis or gum_infection then explains_complaint is strongly
+  cusp_or_gum:
+    if: single_cusp_pain or (gum_infection and not (pericoronitis and tooth_position is below 8))
+    then: explains_complaint is strongly
+  # Any erupting molar is partly covered, so that alone ranks below a diseased pulp.
+  inflamed_flap: if pericoronitis and (abscess_sign or trismus or tender) then explains_complaint is probably
+  flap: if pericoronitis then explains_complaint is possibly
   displaced:
     if: injured and (traumatic_exposure or injury is one of (root_fracture, alveolar_fracture, extrusion, lateral_luxation, intrusion))
     then: explains_complaint is strongly
@@ -71,12 +76,12 @@ rules:
 
   several_suspects:
     says: alerts
-    if: complaint_source is several_teeth and (pain_history or abscess_sign or bite_pain) and not recent_trauma
+    if: complaint_source is several_teeth and (pain_history or abscess_sign or bite_pain) and not (recent_trauma or orthodontics)
     about: patient
     say: More than one tooth could explain the complaint.
     source: &judgement Model-written judgement
   tell_them_apart:
-    if: complaint_source is several_teeth and (pain_history or abscess_sign or bite_pain) and not recent_trauma
+    if: complaint_source is several_teeth and (pain_history or abscess_sign or bite_pain) and not (recent_trauma or orthodontics)
     about: patient
     say: >-
       Find which tooth brings on the patient's own pain, by cold, heat and bite tests or by anaesthetising one at a time.
@@ -85,12 +90,12 @@ rules:
   no_suspect:
     says: alerts
     topic: possibly_not_dental
-    if: complaint_source is no_tooth and (pain_history or provoked or bite_pain or swollen) and not recent_trauma
+    if: complaint_source is no_tooth and (pain_history or provoked or bite_pain or swollen) and not (recent_trauma or orthodontics)
     about: patient
     say: No charted tooth explains the complaint, so its cause may not be dental.
     source: Model-written, after J Oral Med Pain 2022;47:144
   look_further:
-    if: complaint_source is no_tooth and (pain_history or provoked or bite_pain or swollen) and not recent_trauma
+    if: complaint_source is no_tooth and (pain_history or provoked or bite_pain or swollen) and not (recent_trauma or orthodontics)
     about: patient
     say: >-
       Start no irreversible treatment. Test the other teeth of that side in both jaws, then examine the gums, muscles,

@@ -16,6 +16,7 @@ outputs:
       uncertain: {}
       healing: {}
       not_healing: {}
+  leaking: caries in a treated tooth
 
 rules:
   no_lesion:
@@ -30,12 +31,21 @@ rules:
       and (months_since_treatment is at least 48 or (months_since_treatment is at least 24 and lesion_growth_mm is above -1))
     then: outcome is not_healing
   symptoms: if treated and (abscess_sign or (apex_hurts and months_since_treatment is not below 1)) then outcome is not_healing
+  leaking: if treated and caries is one of (shallow, deep, pulp, present) and caries is known then leaking
 
   complete_treatment:
     if: root_treatment is initiated and not (primary_tooth or unrestorable or needs_hospital or painless_lump)
     say: Complete the root canal treatment, or refer.
     treatment: root_treatment
     source: &judgement Model-written judgement
+    skip: [cold, ept, heat]
+  renew_the_seal:
+    if: leaking and root_treatment is not initiated and not (unrestorable or needs_hospital or painless_lump)
+    say: >-
+      Remove the caries, see whether the tooth can still be restored, and seal it again. If the caries has reached the root
+      filling or the pulp dressing, that must be renewed too.
+    treatment: restoration
+    source: *judgement
   flare_up:
     if: root_treatment is initiated and (percussion is severe or spontaneous_pain is severe or swollen) and not (unrestorable or needs_hospital)
     say: For the flare-up, reopen the tooth today, irrigate and dress the canals, and ease the bite.
@@ -46,7 +56,7 @@ rules:
     treatment: root_treatment
     source: *judgement
   review_pulpotomy:
-    if: root_treatment is pulpotomy and outcome is not one of (uncertain, not_healing) and not pain_history
+    if: root_treatment is pulpotomy and outcome is not one of (uncertain, not_healing) and not (pain_history or leaking)
     say: A pulpotomy with no symptoms needs only review.
     source: *judgement
   see_the_apex:
@@ -60,7 +70,7 @@ rules:
     say: Tenderness is common in the first weeks after root treatment. Check the bite, and review in {2 weeks}.
     source: *judgement
   review_root_filling:
-    if: pulpal is previously_treated and outcome is healed and not (apex_hurts or pain_history or provoked)
+    if: pulpal is previously_treated and outcome is healed and not (apex_hurts or pain_history or provoked or leaking or cracked or deep_pocket or unrestorable)
     say: "Healed: with no symptoms and a normal apex, the root filling needs only routine review and a sound seal."
     source: &ese After the ESE's quality guidelines, 2006
   healing:

@@ -7,9 +7,17 @@ title: Formulary
 says: recommendations
 order: 60
 
+outputs:
+  in_pain: pain that calls for a painkiller
+
 rules:
+  in_pain:
+    if: >-
+      unprovoked or percussion is one of (tender, severe) or pericoronitis or gum_infection or (injured and tender)
+      or apical is acute_apical_abscess or (swollen and abscess_sign) or (extracted and complaint)
+    then: in_pain
   pain_relief:
-    if: (unprovoked or percussion is one of (tender, severe) or pericoronitis or (injured and tender) or apical is acute_apical_abscess) and not needs_hospital
+    if: in_pain and not needs_hospital
     about: patient
     choices: [ibuprofen with paracetamol, paracetamol, ibuprofen]
     say: "For pain: {choices}."
@@ -55,7 +63,7 @@ rules:
     say: Avoid NSAIDs, because of the allergy.
     source: &cautions After the usual cautions of the drugs' labels
   nsaids_and_bleeding:
-    if: anticoagulants or peptic_ulcer or liver_disease or head_injury
+    if: anticoagulants or bleeding_disorder or peptic_ulcer or liver_disease or head_injury
     avoid: *nsaids
     say: Avoid NSAIDs, because of the risk of bleeding.
     source: *cautions

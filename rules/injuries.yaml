@@ -10,6 +10,9 @@ outputs:
   injured: a fresh injury
   knocked_out: a tooth that was just knocked out
   healing_injury: an injury that was treated in the last three months
+  reviewed_injury: an injury that is being reviewed
+  displaced: a tooth that was displaced or had its root broken
+  pulp_cannot_survive: a mature tooth that was replanted or intruded
   traumatic_exposure: a pulp exposed by an injury
 
 rules:
@@ -29,6 +32,15 @@ rules:
   healing_injury:
     if: (recent_trauma or avulsion or injury is not none) and months_since_treatment is at most 3 and not injured
     then: healing_injury
+  reviewed_injury: if (avulsion or injury is not none) and months_since_treatment is at most 60 and not injured then reviewed_injury
+  displaced:
+    if: avulsion or injury is one of (crown_root_fracture, root_fracture, alveolar_fracture, extrusion, lateral_luxation, intrusion, avulsion)
+    then: displaced
+  pulp_cannot_survive:
+    if: >-
+      (avulsion or injury is one of (avulsion, intrusion)) and months_since_treatment is known
+      and not (injured or primary_tooth or immature_root or treated or responsive_test)
+    then: pulp_cannot_survive
   knocked_out: if (avulsion or injury is avulsion) and injured then knocked_out
   traumatic_exposure: if injured and (injury is complicated_crown_fracture or caries is pulp) then traumatic_exposure
 
@@ -44,6 +56,12 @@ rules:
     topic: injury
     if: knocked_out
     say: avulsion
+    source: *iadt
+  name_of_reviewed_injury:
+    says: conditions
+    topic: injury_review
+    if: reviewed_injury and injury is not none
+    say: "review after {injury}"
     source: *iadt
 
   # Avulsion
@@ -150,20 +168,68 @@ rules:
 
   # Reviews
   overdue_root_treatment:
-    if: >-
-      (avulsion or injury is one of (avulsion, intrusion)) and months_since_treatment is known
-      and not (injured or primary_tooth or immature_root or treated or responsive_test or necrotic or needs_hospital)
+    if: pulp_cannot_survive and not (necrotic or needs_hospital)
     say: The pulp of a mature tooth does not survive replanting or intrusion, and the root will resorb. Start root canal treatment now.
     treatment: root_treatment
     source: *iadt
     skip: [pulpal]
-  remove_splint:
+  necrosis_after_root_fracture:
+    if: injury is root_fracture and necrotic and not (injured or primary_tooth or unrestorable or needs_hospital)
+    say: After a root fracture, treat the canal only as far as the fracture line. The apical part usually stays alive.
+    source: *iadt
+  resorption_after_injury:
+    if: displaced and resorption and not (injured or primary_tooth or treated or responsive_test or needs_hospital)
+    say: Resorption from an infected pulp can destroy an injured root within weeks. Clean and dress the canal at once, or refer today.
+    source: *iadt
+  remove_splint_at_two_weeks:
+    topic: remove_splint
     if: >-
-      healing_injury and not primary_tooth and months_since_treatment is below 2
-      and (avulsion or injury is one of (subluxation, extrusion, lateral_luxation, intrusion, avulsion, root_fracture, alveolar_fracture))
+      healing_injury and not primary_tooth and months_since_treatment is at least 0.4 and months_since_treatment is below 2
+      and (avulsion or injury is one of (subluxation, extrusion, avulsion))
+    say: Take a film, and take off any splint today.
+    source: *iadt
+  remove_splint_at_four_weeks:
+    topic: remove_splint
+    if: >-
+      healing_injury and not primary_tooth and months_since_treatment is at least 0.85 and months_since_treatment is below 2
+      and injury is one of (lateral_luxation, intrusion, root_fracture, alveolar_fracture)
+    say: Take a film, and take off any splint today. Only that of a root fracture near the neck stays, for up to four months.
+    source: *iadt
+  leave_splint:
+    if: >-
+      healing_injury and not primary_tooth
+      and ((months_since_treatment is below 0.4 and (avulsion or injury is one of (subluxation, extrusion, avulsion)))
+      or (months_since_treatment is below 0.85 and injury is one of (lateral_luxation, intrusion, root_fracture, alveolar_fracture)))
     say: >-
-      Take a film. A splint comes off two weeks after an avulsion, subluxation or extrusion, and four weeks after other
-      injuries; that of a root fracture near the neck can stay for four months.
+      Leave any splint on. It comes off two weeks after an avulsion, subluxation or extrusion, and four weeks after other
+      injuries.
+    source: *iadt
+  review_in_two_weeks:
+    topic: next_review
+    if: reviewed_injury and displaced and months_since_treatment is below 0.85 and not (primary_tooth or needs_hospital)
+    say: Review the injury again in {2 weeks}.
+    source: *iadt
+  review_in_a_month:
+    topic: next_review
+    if: >-
+      reviewed_injury and months_since_treatment is below 2.5 and not needs_hospital
+      and (primary_tooth or not displaced or months_since_treatment is at least 0.85)
+    say: Review the injury again in {4 weeks}.
+    source: *iadt
+  review_in_three_months:
+    topic: next_review
+    if: reviewed_injury and months_since_treatment is at least 2.5 and months_since_treatment is below 5 and not needs_hospital
+    say: Review the injury again in {3 months}, with a film.
+    source: *iadt
+  review_in_six_months:
+    topic: next_review
+    if: reviewed_injury and months_since_treatment is at least 5 and months_since_treatment is below 11 and not needs_hospital
+    say: Review the injury again in {6 months}, with a film.
+    source: *iadt
+  review_yearly:
+    topic: next_review
+    if: reviewed_injury and displaced and months_since_treatment is at least 11 and not (primary_tooth or needs_hospital)
+    say: Review the injury again in {1 year}, and yearly until five years after it.
     source: *iadt
 
   # Fractures of permanent teeth

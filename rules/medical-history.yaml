@@ -20,6 +20,11 @@ rules:
     about: patient
     say: "dss has no rule for these allergies, so check them against every drug and material yourself: {other_allergies}."
     source: The chart
+  other_conditions:
+    if: other_conditions is above 0
+    about: patient
+    say: "dss has no rule for these conditions, so judge yourself whether they change the drugs or the plan: {other_conditions}."
+    source: The chart
   osteonecrosis_risk:
     topic: medical_history
     if: antiresorptives or radiotherapy
@@ -32,6 +37,11 @@ rules:
       The patient takes an anticoagulant or antiplatelet drug. Do not stop it without advice. For any incision or
       extraction, check the INR if it is warfarin, and pack and suture.
     source: After SDCEP's guidance on anticoagulants, 2022
+  bleeding_disorder:
+    topic: medical_history
+    if: bleeding_disorder
+    say: The patient has a bleeding disorder. Take advice from their haematologist before a nerve block, an incision or an extraction.
+    source: Model-written judgement
   bleeding_in_liver_disease:
     topic: medical_history
     if: liver_disease
@@ -74,15 +84,21 @@ rules:
     about: patient
     say: "dss has no rule for these medicines, so check them against any drug that you give: {other_medicines}."
     source: The chart
+  drugs_in_notes:
+    says: recommendations
+    if: drugs_in_notes is above 0 and (in_pain or antibiotics is yes)
+    about: patient
+    say: "The notes mention {drugs_in_notes}. Before you advise more, ask how much was taken and whether it helped. An overdose needs hospital."
+    source: The chart
   lower_doses:
     says: recommendations
-    if: (liver_disease or kidney_disease) and (unprovoked or tender or needs_antibiotics) and not needs_hospital
+    if: (liver_disease or kidney_disease) and (in_pain or antibiotics is yes) and not needs_hospital
     about: patient
     say: In liver or kidney disease, check each dose with the patient's doctor or a pharmacist; paracetamol may need to be reduced.
     source: *judgement
   doses_for_children:
     says: recommendations
-    if: (age is below 18 or young_child) and (unprovoked or tender or antibiotics is yes) and not needs_hospital
+    if: (age is below 18 or young_child) and (in_pain or antibiotics is yes) and not needs_hospital
     about: patient
     say: Dose a child by age and weight.
     source: *judgement

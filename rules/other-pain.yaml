@@ -64,6 +64,13 @@ rules:
     if: ulcer_weeks is above 0 and not persistent_ulcer
     say: Remove anything that rubs the ulcer, and refer if it has not healed in {2 weeks}.
     source: *cancer
+  name_ulcer:
+    says: conditions
+    topic: ulcer
+    if: ulcer_weeks is above 0 and not (persistent_ulcer or complaint or has_cause)
+    say: mouth ulcer
+    source: *cancer
+    skip: [pulpal, apical]
   refer_numbness:
     if: numb_lip
     say: Refer promptly to oral and maxillofacial surgery for the numbness.
@@ -92,17 +99,27 @@ rules:
     source: *judgement
   dentine_sensitivity:
     if: reversible and caries is none and not (hypersensitive or recent_filling or cracked or injured)
-    say: With no caries, look for exposed dentine, a crack, or a leaking or high filling.
+    say: With no caries, look for exposed dentine, a crack, or a leaking or high filling, and treat that. Root treatment is not indicated.
     source: AAE 2013
   high_filling:
     if: recent_filling and (bite_pain or tender) and not (irreversible or dead_or_treated or abscess_sign)
     say: A new filling that hurts on biting is usually high. Check the bite and adjust it, then review in {2 weeks}.
     source: *judgement
+  sensitive_filling:
+    if: recent_filling and reversible and not (bite_pain or tender or near_the_line or deep_caries or injured)
+    say: >-
+      Brief sensitivity after a new filling usually settles within weeks. Check the bite and the margins, and leave the
+      filling. Review in {4 weeks}, or sooner if the pain lingers or comes unprovoked.
+    source: *judgement
+  tender_neighbour:
+    if: healthy and percussion is mild and complaint_source is another_tooth and not (recent_filling or cracked or injured or needs_hospital)
+    say: Slight tenderness can spread from a neighbour. Test the tooth again once the other one is treated.
+    source: *judgement
   check_bite:
     if: >-
       apex_hurts and (healthy or reversible)
       and not (recent_filling or injured or orthodontics or gum_infection or nasal_symptoms or deep_caries or pericoronitis)
-      and not (shedding or needs_hospital)
+      and not (shedding or needs_hospital or (healthy and percussion is mild and complaint_source is another_tooth))
     say: The tenderness is unlikely to come from the pulp. Check the bite and adjust a high spot, ask about grinding, and look for a crack.
     source: *judgement
   orthodontic_load:
@@ -119,6 +136,10 @@ rules:
     about: patient
     say: Aching upper back teeth with a blocked nose suggest sinusitis. Leave the teeth alone, and refer to the patient's doctor if it lasts.
     source: &mimics Model-written, after J Oral Med Pain 2022;47:144
+  sinusitis_from_a_tooth:
+    if: nasal_symptoms and jaw is upper and tooth_type is one of (premolar, molar) and necrotic and not needs_hospital
+    say: The sinusitis may come from this tooth. Treat the tooth first, and refer if the nose does not settle.
+    source: *judgement
   name_sinusitis:
     says: conditions
     topic: sinusitis
@@ -136,10 +157,14 @@ rules:
   look_beyond_the_tooth:
     if: >-
       (muscle_tenderness or failed_treatment or reproduces_pain is no or (multiple_teeth and not (hypersensitive or nasal_symptoms)))
-      and complaint_source is not one of (another_tooth, no_tooth) and not needs_hospital
+      and complaint_source is not one of (another_tooth, no_tooth) and not (plainly_diseased or needs_hospital)
     say: Examine the muscles, joints and sinuses before treating the tooth. Refer if no cause is found.
     source: *mimics
-
+  pain_at_a_sound_tooth:
+    if: >-
+      pain_history and healthy and complaint_source is unknown and not (has_cause or other_cause or apex_hurts or abscess_sign or needs_hospital)
+    say: If no tooth explains the pain, examine the muscles and joints, ask about neuralgia, and refer.
+    source: *mimics
   tender_muscles:
     if: muscle_tenderness and complaint_source is no_tooth and not needs_hospital
     about: patient
@@ -153,9 +178,25 @@ rules:
     if: extracted and unprovoked and not (abscess_sign or systemic)
     say: probable dry socket
     source: &acute After SDCEP's guidance on acute dental problems
+  name_infected_socket:
+    says: conditions
+    topic: infected_socket
+    if: extracted and (abscess_sign or (complaint and systemic))
+    say: probable infection of the socket
+    source: *acute
+  treat_infected_socket:
+    if: extracted and (abscess_sign or (complaint and systemic)) and not needs_hospital
+    say: Irrigate the socket with saline, drain any pus today, and take a film to look for a fragment.
+    source: *acute
+    skip: [pulpal, apical]
   treat_socket:
-    if: extracted and complaint and not needs_hospital
+    if: extracted and complaint and not (abscess_sign or systemic or needs_hospital)
     say: Irrigate the socket with saline, look for a fragment, and dress it if it is empty. A dry socket needs no antibiotic.
+    source: *acute
+    skip: [pulpal, apical]
+  quiet_socket:
+    if: extracted and not (complaint or needs_hospital)
+    say: A socket with no symptoms needs only warm salt rinses and gentle cleaning.
     source: *acute
     skip: [pulpal, apical]
   name_pericoronitis:
@@ -174,9 +215,14 @@ rules:
     if: pericoronitis and not needs_hospital
     say: >-
       For the pericoronitis, irrigate under the flap, drain any pus, ease the opposing tooth, and advise warm salt
-      rinses. Consider extraction if it comes back.
+      rinses.
     source: *acute
     skip: [pulpal, apical]
+  recurring_pericoronitis:
+    topic: treat_pericoronitis
+    if: pericoronitis and tooth_position is not below 8 and age is not below 15 and not needs_hospital
+    say: Consider extraction if it comes back.
+    source: *acute
   periodontal_abscess:
     says: alerts
     if: gum_infection and not pericoronitis
@@ -196,6 +242,10 @@ rules:
     if: mobility is 3 and deep_pocket and not (injured or primary_tooth or painless_lump or needs_hospital)
     say: With this little support the outlook is poor. Discuss extraction before any other treatment.
     treatment: extraction
+    source: *judgement
+  single_pocket:
+    if: healthy and probing is one of (deep, isolated_deep) and not (gum_infection or cracked or thermal_pain or needs_hospital)
+    say: Clean the pocket and chart the other teeth. If it is the only one and it stays, look for a crack or a groove in the root.
     source: *judgement
   periodontal_care:
     if: (probing is generalised_deep or film_bone_loss is above 0.5) and not (necrotic or gum_infection)

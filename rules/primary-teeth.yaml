@@ -24,7 +24,7 @@ rules:
   immature_by_age:
     if: >-
       open_apex is unknown and not (primary_tooth or root_treatment is completed)
-      and (age is below 10 or (tooth_position is at least 2 and tooth_position is at most 2 and age is below 11)
+      and (age is below 10 or (tooth_type is incisor and (jaw is upper or tooth_position is at least 2) and age is below 11)
       or (tooth_type is one of (canine, premolar) and age is below 14) or (tooth_position is at least 7 and age is below 15))
     then: immature_root
 
@@ -35,7 +35,7 @@ rules:
     source: &judgement Model-written judgement
   check_the_apex:
     if: immature_root and open_apex is unknown and (injured or irreversible or necrotic or silent_test) and not needs_hospital
-    say: At this age the apex is probably still open. Check it on a film.
+    say: At this age the apex may still be open. Check it on a film.
     source: *judgement
     ask: [open_apex]
 
@@ -46,15 +46,15 @@ rules:
     skip: [cold, ept, heat, control_tooth, lingering_seconds, reproduces_pain]
   primary_look_further:
     if: >-
-      primary_tooth and not (injured or needs_hospital or shedding or trauma)
+      primary_tooth and not (injured or needs_hospital or shedding or trauma or injury is not none)
       and (pulpal is undetermined or ((irreversible or necrotic) and not own_sign))
     say: Record the depth of the caries, and take a film that shows the furcation.
     if_no_test_left: Watch the tooth, and see the child again if it hurts unprovoked or the gum swells.
     source: *aapd
     ask: [caries, apical_radiolucency]
   primary_after_injury:
-    if: primary_tooth and trauma and pulpal is undetermined and not (injured or needs_hospital)
-    say: A primary tooth that darkens after an injury needs only watching. Treat it if a sinus tract, a swelling or a lucency appears.
+    if: primary_tooth and (trauma or injury is not none) and pulpal is undetermined and not (injured or needs_hospital)
+    say: After an injury a primary tooth needs only watching, even if it darkens. Treat it if a sinus tract, a swelling or a lucency appears.
     source: After the IADT trauma guidelines 2020
     skip: [pulpal, apical]
   let_it_shed:

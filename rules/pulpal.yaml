@@ -54,6 +54,7 @@ rules:
       or ((control_tooth is no_response or another_sound_tooth_silent) and not another_tooth_normal)
       or ((restoration is crown or film_crown is above 0.5) and age is at least 65)
       or (other_cause and not has_cause) or (injury is not none and not discolouration and months_since_treatment is not above 3)
+      or (healing_injury and injury is one of (infraction, enamel_fracture, root_fracture, concussion, subluxation))
     then: unreliable_test
     source: AAE 2013
 
@@ -87,14 +88,15 @@ rules:
     then: necrotic
   untested_with_abscess:
     if: >-
-      untested and abscess_sign and not gum_infection
+      untested and abscess_sign and not (gum_infection or extracted)
+      and (complaint_source is not several_teeth or lucency or sinus_tract)
       and (lucency or (has_cause and (sinus_tract or caries is not shallow) and not injured) or deep_caries
       or (percussion is one of (tender, severe) and caries is not none))
     then: necrotic
   untested_with_lucency:
     if: >-
       untested and lucency and not (thermal_pain or injured or orthodontics)
-      and (deep_caries or discolouration or primary_tooth or (apical_radiolucency is known and not deep_pocket
+      and (deep_caries or discolouration or unrestorable or primary_tooth or (apical_radiolucency is known and not deep_pocket
       and (unprovoked or percussion is one of (tender, severe) or restoration is one of (deep, crown))))
     then: necrotic
   necrosis_probable: if necrotic then pulpal is probably pulp_necrosis
@@ -199,16 +201,17 @@ rules:
       vital and not (inflamed or pain_history) and not (abscess_sign and not gum_infection) and label_disagrees is at most 0.5
       and (not lucency or apical_radiolucency is unknown)
     then: healthy
+  # "Is not no" keeps the signs of the other cause out of this pulp's reason.
   healthy_and_sound:
     if: >-
-      vital and (caries is one of (none, shallow) or other_cause) and not (inflamed or cracked or restoration is deep or sinus_tract)
+      vital and (caries is one of (none, shallow) or other_cause is not no) and not (inflamed or cracked or restoration is deep or sinus_tract)
       and label_disagrees is at most 0.5 and (not lucency or not (has_cause or abscess_sign or pain_history))
       and (caries is none or not (abscess_sign and not gum_infection))
     then: healthy
   healthy_without_a_test:
     if: >-
       untested and caries is one of (none, shallow) and not (inflamed or necrotic or lucency or injured or discolouration)
-      and (pericoronitis or (not (pain_history or tender or abscess_sign)
+      and (pericoronitis is not no or (not (pain_history or tender or abscess_sign)
       and (primary_tooth or complaint_source is another_tooth or (caries is shallow and (spontaneous_pain is known or percussion is known)))))
       and not extracted
     then: healthy
@@ -235,7 +238,9 @@ rules:
   # Wolters' four grades (doi 10.1111/iej.12793), from the score of the 665 rules.
   initial: if irreversible_pulpitis is below 0.33 and reversible then severity is initial
   mild:
-    if: irreversible_pulpitis is at most 0.5 and (irreversible or (reversible and irreversible_pulpitis is at least 0.33))
+    if: irreversible_pulpitis is at most 0.5 and ((irreversible and near_the_line) or (reversible and irreversible_pulpitis is at least 0.33))
     then: severity is mild
-  moderate: if irreversible and irreversible_pulpitis is above 0.5 and irreversible_pulpitis is at most 0.76 then severity is moderate
+  moderate:
+    if: irreversible and (irreversible_pulpitis is above 0.5 or not near_the_line) and irreversible_pulpitis is at most 0.76
+    then: severity is moderate
   severe: if irreversible and irreversible_pulpitis is above 0.76 then severity is severe

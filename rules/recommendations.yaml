@@ -11,6 +11,7 @@ order: 2
 outputs:
   near_the_line: a pulpitis near the line between reversible and irreversible
   own_sign: a sign of pulp disease from the tooth itself
+  plainly_diseased: a pulp that is diseased by its own signs
   needs_pulp_treatment: a mature permanent tooth whose pulp must be treated
 
 rules:
@@ -25,6 +26,7 @@ rules:
       deep_caries or lucency or sinus_tract or (abscess_sign and has_cause) or (silent_test and not vital)
       or (responsive_test and provoked) or (primary_tooth and caries is present)
     then: own_sign
+  plainly_diseased: if (necrotic or irreversible) and own_sign and reproduces_pain is not no then plainly_diseased
   needs_pulp_treatment:
     if: >-
       (necrotic or (irreversible and not near_the_line)) and own_sign
@@ -55,14 +57,14 @@ rules:
   drain:
     if: >-
       (apical is acute_apical_abscess or (swollen and abscess_sign and (swelling is diffuse or not healthy)))
-      and not (gum_infection or needs_hospital)
+      and not (gum_infection or extracted or needs_hospital)
     about: patient
     say: Drain the infection today, through the tooth or by incision, and treat its source.
     source: ADA antibiotic guideline 2019
   check_red_flags:
     if: ((swollen and abscess_sign) or systemic or trismus) and not needs_hospital
     about: patient
-    say: Trouble swallowing or breathing, a mouth that hardly opens, or fast spread would make this an emergency. Tell the patient so.
+    say: Trouble swallowing or breathing, a mouth that opens under 2 cm, or fast spread would make this an emergency. Tell the patient so.
     source: &judgement Model-written judgement
     ask: [temperature_c, dysphagia, breathing_difficulty, trismus]
   locate_swelling:
@@ -93,19 +95,19 @@ rules:
     ask: [control_tooth]
   test_other_teeth:
     if: >-
-      ((pain_history and vital) or ((pain_history or provoked) and root_treatment is completed and not (apex_hurts or abscess_sign)))
+      ((pain_history and vital) or ((pain_history or provoked) and pulpal is previously_treated and not (apex_hurts or abscess_sign)))
       and complaint_source is unknown and not (irreversible or injured or gum_infection or pericoronitis or orthodontics or needs_hospital)
     say: Test the neighbouring teeth and the opposing arch.
     source: *judgement
   no_treatment_yet:
     if: >-
       pulpal is undetermined and not (injured or needs_hospital or gum_infection or painless_lump or pericoronitis or extracted)
+      and not (unrestorable or pulp_cannot_survive or (partly_erupted and not (complaint or has_cause)))
       and not (healing_injury or another_tooth_injured or (primary_tooth and trauma) or (shedding and not (deep_caries or abscess_sign)))
-      and not ((avulsion or injury is one of (avulsion, intrusion)) and months_since_treatment is known and not (responsive_test or immature_root))
       and (complaint or caries is not shallow or silent_test or lucency)
       and not (silent_test and calcified and apical is normal_apical_tissues and not complaint)
       and (image is unknown or complaint or responsive_test or silent_test or deep_caries)
-      and (complaint or not persistent_ulcer)
+      and (complaint or has_cause or ulcer_weeks is unknown)
     say: Start no irreversible treatment without a diagnosis. Do the next tests; if they settle nothing, reassess or refer.
     if_no_test_left: >-
       No test is left that would settle this. Start no irreversible treatment: remove any plain cause, and test again in
@@ -133,9 +135,22 @@ rules:
     if: pulpal is normal_pulp and not (injured or healing_injury or another_tooth_injured or needs_hospital)
     say: The pulp needs no treatment.
     source: &bdj AAE 2013; Br Dent J 2025, doi 10.1038/s41415-025-8441-9
+  no_more_tests_for_a_cleared_tooth:
+    topic: no_pulp_treatment
+    if: >-
+      pulpal is normal_pulp and (complaint_source is another_tooth or (complaint_source is no_tooth and complaint_at_visit is at most 0.5))
+      and not (complaint or injured or healing_injury or another_tooth_injured or needs_hospital)
+    say: The pulp needs no treatment.
+    source: *bdj
+    skip: [pulpal, apical]
+  erupting_tooth:
+    if: pulpal is undetermined and partly_erupted and not (complaint or has_cause or needs_hospital)
+    say: An erupting tooth with no symptoms needs only to be kept clean.
+    source: *judgement
+    skip: [pulpal, apical]
   restore:
     if: >-
-      ((pulpal is normal_pulp and caries is one of (shallow, present)) or (pulpal is undetermined and caries is shallow and not (complaint or silent_test or lucency)))
+      ((pulpal is normal_pulp and caries is one of (shallow, present)) or (pulpal is undetermined and caries is shallow and not (complaint or lucency)))
       and not (primary_tooth or needs_hospital)
     say: Restore the caries if it is cavitated; if not, use fluoride and monitor it.
     treatment: restoration
@@ -143,7 +158,8 @@ rules:
   remove_cause:
     if: >-
       pulpal is reversible_pulpitis and not (near_the_line or primary_tooth or injured or needs_hospital or deep_caries)
-      and not (hypersensitive or (caries is unknown and film_caries_deep is above 0.5) or (recent_filling and (bite_pain or tender)))
+      and not (hypersensitive or (caries is unknown and film_caries_deep is above 0.5) or (recent_filling and caries is not one of (shallow, present)))
+      and not ((cracked and caries is not one of (shallow, present)) or (caries is none and not has_cause))
     say: Remove the cause and restore the tooth, then test the pulp again in {4 weeks}. Root treatment is not indicated.
     treatment: restoration
     source: *bdj
@@ -192,7 +208,7 @@ rules:
     treatment: root_treatment
     source: *bdj
   keep_immature_pulp:
-    if: irreversible and immature_root and own_sign and not (near_the_line or unrestorable or needs_hospital)
+    if: irreversible and immature_root and own_sign and not (abscess_sign or near_the_line or unrestorable or needs_hospital)
     say: Do a partial or full pulpotomy, so that the root can finish growing, or refer.
     treatment: pulpotomy
     source: *judgement
@@ -203,13 +219,17 @@ rules:
     say: If the tooth can be restored, do root canal treatment. If not, weigh extraction against the medical history.
     treatment: root_treatment
     source: AAE 2013
+  large_lesion:
+    if: lesion_mm is at least 15 and outcome is not healing and not needs_hospital
+    say: A lesion of {lesion_mm} mm may be a cyst or a tumour, so also refer it for a CBCT and a surgeon's opinion.
+    source: *judgement
   extract_wisdom_tooth:
     if: needs_pulp_treatment and tooth_position is at least 8 and not (antiresorptives or radiotherapy)
     say: For a wisdom tooth, extraction is usually the simpler choice, unless the tooth is needed for chewing or as an abutment.
     treatment: extraction
     source: *judgement
   immature_necrosis:
-    if: necrotic and immature_root and own_sign and not (unrestorable or needs_hospital)
+    if: (necrotic or (irreversible and abscess_sign)) and immature_root and own_sign and not (unrestorable or needs_hospital)
     say: The root is immature, so refer for regenerative treatment or an apical plug.
     treatment: root_treatment
     source: *judgement
@@ -218,6 +238,7 @@ rules:
     say: The tooth cannot be restored, so plan its extraction, with the medical history in mind.
     treatment: extraction
     source: *judgement
+    skip: [pulpal]
   refer_for_extraction:
     if: unrestorable and (antiresorptives or radiotherapy) and not (needs_hospital or painless_lump)
     say: The tooth cannot be restored, but its extraction risks osteonecrosis. Take advice or refer; the root can sometimes be sealed and kept.

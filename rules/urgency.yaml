@@ -19,6 +19,7 @@ outputs:
   airway_at_risk: a threat to the airway
   spreading_infection: a spreading infection
   possible_sepsis: possible sepsis
+  possible_arteritis: possible giant cell arteritis
   needs_hospital: a need for hospital
 
 rules:
@@ -81,8 +82,11 @@ rules:
   pus: if pus is not none and not sinus_tract then urgency is same_day
   bad_pain: if spontaneous_pain is severe or night_pain or percussion is severe then urgency is same_day
   injury: if injured then urgency is same_day
+  possible_arteritis: if temporal_headache and age is not below 50 then possible_arteritis
+  unsettled_red_flag: if possible_arteritis or signs_in_notes is above 0 then urgency is same_day
 
   possible_cancer: if numb_lip or painless_lump or persistent_ulcer then urgency is soon
+  headache: if temporal_headache then urgency is soon
   pain:
     if: unprovoked or lingering_pain or test_lingers is above 0.5 or cold is lingering or tender or bite_pain or cracked
     then: urgency is soon

@@ -9,7 +9,7 @@
 # After each value, in brackets, stand the other ways of writing it; * is any text. `names` are other names for the key.
 # `phrase` is how a reason words it. A part in square brackets is left out unless the number in it was recorded.
 # `codes` are a record system's codes for it, which CDS Hooks reads: see docs/service.md. Those of the system `name`
-# are also looked for in a visit's allergies, medicines, conditions and notes.
+# are also looked for in a visit's allergies, medicines, conditions and notes, and a `sign` only in the notes.
 version: 2
 
 # To have bare tooth numbers read, and reports written, in your notation, add `notation:` with fdi, universal or palmer.
@@ -276,7 +276,6 @@ keys:
   Swelling:
     swelling:
       belongs_to: complaint
-      worth_asking: yes
       help: Say where it is. Mild, moderate and severe count as swelling whose site is not known.
       values:
         none: [no, false, n, absent, nil, nad]
@@ -321,7 +320,13 @@ keys:
       phrase: "an ulcer of {ulcer_weeks} weeks"
 
   Tooth:
-    sinus_tract: {belongs_to: tooth, worth_asking: yes, names: [fistula, parulis], phrase: {yes: a sinus tract}}
+    sinus_tract:
+      belongs_to: tooth
+      names: [fistula, parulis]
+      values:
+        no: [false, n, absent, none, nil, negative, neg, -ve, nad, 0]
+        yes: [true, y, present, positive, pos, +ve, 1, buccal, labial, palatal, lingual, draining]
+      phrase: {yes: a sinus tract}
     restoration:
       belongs_to: tooth
       standing: yes
@@ -337,7 +342,7 @@ keys:
     crack_visible: {label: visible crack, belongs_to: tooth, standing: yes, phrase: {yes: a visible crack}}
     exposed_dentine: {belongs_to: tooth, help: "From recession, abrasion or erosion."}
     discolouration: {belongs_to: tooth, standing: yes, names: [discoloration]}
-    partly_erupted: {belongs_to: tooth, names: [partially_erupted, operculum], phrase: {yes: a flap of gum over it}}
+    partly_erupted: {belongs_to: tooth, names: [partially_erupted, operculum], phrase: {yes: a partly erupted crown}}
     orthodontics:
       label: orthodontic load
       belongs_to: either
@@ -429,6 +434,7 @@ keys:
       label: signs of head injury
       belongs_to: patient
       help: Loss of consciousness, vomiting, loss of memory, double vision or neck pain.
+      codes: [sign name|unconscious consciousness blacked_out amnesia double_vision vomited head_injury]
     trauma: {label: old trauma, belongs_to: tooth, standing: yes, phrase: {yes: an old injury}}
 
   Red flags:
@@ -445,10 +451,15 @@ keys:
     fever: {belongs_to: patient, names: [pyrexia]}
     malaise: {belongs_to: patient}
     swollen_nodes: {label: swollen lymph nodes, belongs_to: patient, names: [lymphadenopathy]}
-    dysphagia: {label: trouble swallowing, belongs_to: patient}
-    drooling: {belongs_to: patient}
-    breathing_difficulty: {label: trouble breathing, belongs_to: patient, names: [stridor]}
-    trismus: {belongs_to: patient, help: The mouth opens markedly less than usual.}
+    dysphagia: {label: trouble swallowing, belongs_to: patient, asked_as: ask about swallowing, codes: [sign name|dysphagia swallow swallowing]}
+    drooling: {belongs_to: patient, codes: [sign name|drool*]}
+    breathing_difficulty:
+      label: trouble breathing
+      belongs_to: patient
+      names: [stridor]
+      asked_as: ask about breathing
+      codes: [sign name|breathe breathing breathless* of_breath stridor muffled]
+    trismus: {belongs_to: patient, asked_as: mouth opening, help: The mouth opens markedly less than usual.}
     mouth_opening_mm:
       label: mouth opening
       belongs_to: patient
@@ -459,7 +470,7 @@ keys:
       ucum: mm
       phrase: "a mouth that opens {mouth_opening_mm} mm"
     rapid_spread: {belongs_to: patient}
-    confusion: {belongs_to: patient}
+    confusion: {belongs_to: patient, codes: [sign name|confused confusion drowsy]}
     pulse:
       belongs_to: patient
       role: supporting
@@ -491,7 +502,8 @@ keys:
       ucum: "mm[Hg]"
       codes: [http://loinc.org|8480-6]
       phrase: "a systolic pressure of {systolic_bp} mmHg"
-    exertional_pain: {label: jaw pain on exertion, belongs_to: patient, help: Or with chest symptoms.}
+    exertional_pain: {label: jaw pain on exertion, belongs_to: patient, help: Or with chest symptoms., codes: [sign name|chest_pain chest_tight* exertion]}
+    temporal_headache: {label: new headache at the temple, belongs_to: patient, help: "Over 50, with a jaw that aches on chewing or a change of sight."}
     numb_lip: {label: numbness of lip or chin, belongs_to: patient}
 
   History:
@@ -506,7 +518,7 @@ keys:
         - allergy snomed|91936005 373270004
         - allergy atc|J01C*
         - allergy icd10|Z88.0
-        - allergy name|*cillin *cilin penicil* pcn pen_v amox* augmentin beta_lactam*
+        - allergy name|*cillin *cilin penicil* pcn pen_v pen_allerg* to_pen amox* augmentin beta_lactam*
         - condition snomed|91936005
         - condition icd10|Z88.0
     nsaid_allergy:
@@ -537,8 +549,15 @@ keys:
         - medicine atc|B01AA* B01AB* B01AC* B01AE* B01AF*
         - medicine name|warfarin acenocoumarol phenprocoumon *xaban dabigatran *parin aspirin *grel ticagrelor
         - medicine name|coumadin marevan eliquis xarelto pradaxa lixiana savaysa plavix brilinta brilique
-        - medicine name|clexane lovenox dipyridamole doac noac anticoagula* antiplatelet* blood_thinner*
+        - medicine name|clexane lovenox dipyridamole doac noac anticoagula* antiplatelet* blood_thinner* inr
         - condition icd10|Z79.01
+    bleeding_disorder:
+      belongs_to: patient
+      standing: yes
+      help: Such as haemophilia, von Willebrand disease or few platelets.
+      codes:
+        - condition icd10|D66 D67 D68* D69*
+        - condition name|h*mophilia* willebrand* vwd thrombocytop* itp low_platelets bleeding_disorder* clotting_disorder*
     antiresorptives:
       label: antiresorptive medication
       belongs_to: patient
@@ -553,11 +572,12 @@ keys:
       label: medicine that clashes with NSAIDs
       belongs_to: patient
       standing: yes
-      help: Lithium, an SSRI or SNRI, a steroid by mouth, ciclosporin or tacrolimus.
+      help: Another NSAID, lithium, an SSRI or SNRI, a steroid by mouth, a strong diuretic, ciclosporin or tacrolimus.
       codes:
         - medicine name|lithium priadel ssri* snri* sertraline *oxetine *citalopram *venlafaxine prozac zoloft lexapro
-        - medicine name|prednis* c?closporin* tacrolimus
-    radiotherapy: {label: radiotherapy to the jaws, belongs_to: patient, standing: yes}
+        - medicine name|prednis* c?closporin* tacrolimus furosemide frusemide bumetanide spironolactone
+        - medicine name|naproxen diclofenac *coxib meloxicam indomet*
+    radiotherapy: {label: radiotherapy to the jaws, belongs_to: patient, standing: yes, codes: [ever condition name|neck_radiotherapy neck_radiation jaw_radiotherapy osteoradio*]}
     immunocompromised:
       label: poor immunity
       belongs_to: patient
@@ -565,8 +585,9 @@ keys:
       codes:
         - medicine atc|L04*
         - medicine name|chemo chemotherapy immunosuppress* azathioprine mycophenolate c?closporin* tacrolimus
+        - medicine name|adalimumab humira infliximab etanercept rituximab
         - condition icd10|D70* D80* D81* D82* D83* D84* Z79.6*
-        - condition name|immunocompromised neutropeni* leuk*mia
+        - condition name|immunocompromised neutropeni* leuk*mia myeloma lymphoma
     diabetes:
       belongs_to: patient
       standing: yes
@@ -584,7 +605,10 @@ keys:
       belongs_to: patient
       standing: yes
       help: A prosthetic valve, earlier endocarditis, some congenital heart disease, or a transplant with valve disease.
-      codes: [ever condition icd10|I33* Z95.2 Z95.3 Z95.4, ever condition name|endocarditis valve_replacement prosthetic_valve mechanical_valve heart_valve]
+      codes:
+        - ever condition icd10|I33* Z95.2 Z95.3 Z95.4
+        - ever condition name|endocarditis valve_replace* valve_repair* heart_valve* tavi tavr avr mvr
+        - ever condition name|mechanical_valve mechanical_mitral mechanical_aortic *prosthetic_valve *prosthetic_mitral *prosthetic_aortic
     heart_failure:
       belongs_to: patient
       standing: yes
@@ -596,15 +620,15 @@ keys:
     kidney_disease:
       belongs_to: patient
       standing: yes
-      codes: [condition snomed|46177005 433146000 709044004, condition icd10|N17* N18* N19 Z99.2, condition name|kidney_disease kidney_failure renal ckd* dialysis]
+      codes: [condition snomed|46177005 433146000 709044004, condition icd10|N17* N18* N19 Z99.2, condition name|kidney_disease kidney_failure renal ckd* dialysis egfr_1? egfr_2? egfr_3? egfr_4?]
     liver_disease:
       belongs_to: patient
       standing: yes
-      codes: [condition snomed|19943007 420054005, condition icd10|K70* K72* K73* K74*, condition name|liver_disease liver_failure cirrho*]
+      codes: [condition snomed|19943007 420054005, condition icd10|K70* K72* K73* K74*, condition name|liver_disease liver_failure cirrho* hepatitis_b hepatitis_c alcoholi*]
     peptic_ulcer:
       belongs_to: patient
       standing: yes
-      codes: [ever condition icd10|K25* K26* K27* K28* Z87.11, ever condition name|peptic stomach_ulcer* gastric_ulcer* duodenal_ulcer* gi_bleed*]
+      codes: [ever condition icd10|K25* K26* K27* K28* Z87.11, ever condition name|peptic stomach_ulcer* gastric_ulcer* duodenal_ulcer* gi_bleed* stomach_bleed* gastric_bleed*]
     pregnant:
       label: pregnancy
       belongs_to: patient
@@ -612,7 +636,7 @@ keys:
       values:
         no: [false, n, absent, none, nil, negative, neg, -ve, nad, 0]
         yes: [true, y, present, positive, pos, +ve, 1, "*weeks", "*months", "*_trimester"]
-      codes: [condition snomed|72892002 77386006, condition icd10|O09* Z33.1 Z34* Z3A*, condition name|pregnant trimester]
+      codes: [condition snomed|72892002 77386006, condition icd10|O09* Z33.1 Z34* Z3A*, condition name|pregnant trimester gestation expecting]
     recent_analgesic: {belongs_to: patient, help: A painkiller or local anaesthetic that may still be acting.}
 
 # What the rules read from the findings on a tooth, from any plugin and any film; with `anywhere`, on any tooth.
@@ -660,6 +684,9 @@ calculated:
   complaint_at_visit: {label: a complaint at this visit, on_another_tooth: complaint, phrase: ""}
   history_in_notes: {label: history that only the notes give, from_notes: history, phrase: ""}
   other_allergies: {label: allergies that dss does not know, from_notes: allergy, phrase: ""}
+  other_conditions: {label: conditions that dss does not know, from_notes: condition, phrase: ""}
+  signs_in_notes: {label: red flags that only the notes give, from_notes: sign, phrase: ""}
+  drugs_in_notes: {label: drugs that the notes mention, from_notes: drug, phrase: ""}
   other_medicines: {label: medicines that dss does not know, from_notes: medicine, phrase: ""}
 
 # A report names these as not assessed, unless a plugin looked for that kind of finding and a rule reads it.
@@ -678,7 +705,7 @@ form:
     nasal_symptoms, muscle_tenderness, failed_treatment, ulcer_weeks, sinus_tract, restoration, recent_filling, exposed_dentine,
     orthodontics, unrestorable, calcified, widened_ligament, apical_radiopacity, resorption, root_treatment, trauma,
     extracted, paracetamol_allergy, macrolide_allergy, metronidazole_allergy, clindamycin_allergy, tetracycline_allergy,
-    methotrexate, nsaid_interaction,
+    methotrexate, nsaid_interaction, bleeding_disorder, temporal_headache,
   ]
   # A finding under `shown_if` is rare too, until the one before the colon is present.
   shown_if:

@@ -18,6 +18,7 @@ from dss.knowledge.vocabulary import ANY_VALUE, NOT_POSSIBLE, Key
 from dss.messages import capitalised, in_words, listed
 from dss.model.report import Reason
 from dss.model.visit import Values
+from dss.yaml_reader import name_of
 
 _OPTIONAL = re.compile(r"\[([^\]]*)\]")
 
@@ -52,6 +53,11 @@ class Explainer:
             rules, label = [rule for rule in rules if probable or not rule.probable], output.values[value]
             groups = [(messages.PROBABLE.format(diagnosis=label) if probable else label, rules)] if rules else []
         return [self._reason(self.base.owners[name], conclusion, rules) for conclusion, rules in groups]
+
+    def explain_condition(self, block: Block, rule: Entry) -> list[Reason]:
+        """Why a rule names a condition, unless it only repeats a finding."""
+        repeats = PLACEHOLDER.search(rule.say) or name_of(rule.say) in self.keys
+        return [] if repeats else [self._reason(block, rule.say, [rule])]
 
     def _reason(self, block: Block, conclusion: str, rules: list[Entry]) -> Reason:
         followed: set[str] = set()

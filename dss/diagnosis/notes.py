@@ -1,4 +1,4 @@
-"""Medical history in a visit's notes. No drug may be suggested against what the dentist wrote there."""
+"""Medical history and red flags in a visit's notes. No drug may be suggested against what the dentist wrote there."""
 
 from typing import NamedTuple
 
@@ -21,6 +21,12 @@ def read_notes(visit: Visit, vocabulary: Vocabulary) -> Noted:
         return Noted({}, {})
     mentions = history_words(vocabulary).read(text)
     added = [name for name in mentions.keys if visit.general.get(name) != "yes"]
-    found = {"history": [vocabulary.keys[name].label for name in added], **mentions.unknown}
+    signs = [name for name in dict.fromkeys(mentions.signs) if name not in visit.general]
+    found = {
+        "history": [vocabulary.keys[name].label for name in added],
+        "sign": [vocabulary.keys[name].label for name in signs],
+        "drug": list(dict.fromkeys(mentions.drugs)),
+        **mentions.unknown,
+    }
     wording = {key.name: listed(items) for key in inputs if (items := found.get(key.from_notes))}
     return Noted({**dict.fromkeys(added, "yes"), **dict.fromkeys(wording, 1.0)}, wording)

@@ -74,6 +74,8 @@ class ToothReporter:
         if not tests:
             fields["recommendations"] = speech.advice("recommendations", judged.inputs, tests_left=False)
         explainer = Explainer(self.tracer, y, values)
+        for block, rule in (self.evaluator.sayings[n] for n in judged.said):
+            fields["reasons"] += explainer.explain_condition(block, rule) if rule.says == "conditions" else []
         for n, name in enumerate(DIAGNOSES):
             verdict = fields[name]
             fields["reasons"] += explainer.explain(name, verdict.diagnosis, verdict.certainty == "probable")

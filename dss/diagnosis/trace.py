@@ -48,7 +48,7 @@ class Tracer:
         self.truth = {
             id(part): index(compiler.inference[block.name].truth(part))
             for block, rule in self.rules
-            if rule.conclusions and not block.is_table
+            if (rule.conclusions or rule.says == "conditions") and not block.is_table
             for part in _parts(rule.condition)
         }
         self._scores: dict[str, tuple[int, list[tuple[int, str, bool]]]] = {}

@@ -1,4 +1,4 @@
-"""Allergies, medicines and conditions in free text, found by the `name` entries of the vocabulary's `codes`."""
+"""Allergies, medicines, conditions and signs in free text, found by the `name` entries of the vocabulary's `codes`."""
 
 import fnmatch
 import functools
@@ -11,7 +11,7 @@ from dss.knowledge.vocabulary import CODE, Vocabulary
 
 BY_NAME = "name"
 """In place of a code's system: match the words that a person reads."""
-ALLERGY, MEDICINE, CONDITION = "allergy", "medicine", "condition"
+ALLERGY, MEDICINE, CONDITION, SIGN = "allergy", "medicine", "condition", "sign"
 HEADINGS = {ALLERGY: "Allergies", MEDICINE: "Medicines", CONDITION: "Conditions"}
 """A line that starts with one of these and a colon is a list of that kind."""
 
@@ -24,8 +24,17 @@ _NEW_STATEMENT = re.compile(
 )
 """Where a denial ends without a comma, as in "no allergies takes warfarin"."""
 _ITEM_END = re.compile(r"[,;&+](?![^(]*\))|\band\b")
-_DENIAL = re.compile(r"\b(?:no|not|nil|none|never|denies|without)\b.*")
-_ALLERGY_WORD = re.compile(r"allerg|anaphyla|intoleran|\breact|\bcan(?:no|['\u2019]?)t (?:take|have)")
+_DENIAL = re.compile(r"\b(?:no|not(?! able)|nil|none|never|denies|without)\b.*")
+_ALLERGY_WORD = re.compile(r"allerg|intoleran")
+_BAD_REACTION = re.compile(
+    r"anaphyla|\breact|\brash|\bhives|\bwheez|\bavoid|contraindicat|\bcan(?:no|['\u2019]?)t (?:take|have|tolerate)"
+)
+_TAKEN = re.compile(r"\b(?:took|taken|takes|taking|given|had|on|prescribed)\b")
+_FORBIDDEN = re.compile(r"(?:no|not for|never give) ([\w-]+)\W*")
+_NO_SIGN = re.compile(
+    r"\b(?:if|should|in case|warn\w*)\b.*|[^,]*\b(?:fine|normal\w*|ok|okay)\b|\b(?:can|(?<!not )able to) \w+"
+)
+"""What the patient was told to watch for, or can do, is no sign."""
 
 
 class Mentions(NamedTuple):
@@ -33,6 +42,10 @@ class Mentions(NamedTuple):
     """The findings that the text speaks of."""
     unknown: dict[str, list[str]]
     """By kind, the items of its lists that name no finding."""
+    signs: list[str]
+    """The signs that it may describe. Unlike the history, they are too easily misread to be taken as found."""
+    drugs: list[str]
+    """The drugs that it names with no word against them, as written."""
 
 
 def words_and_pairs(text: str) -> list[str]:
@@ -53,20 +66,37 @@ class HistoryWords:
 
     def read(self, text: str) -> Mentions:
         """What is denied, as in "not allergic to penicillin", is left out. In any other doubt a mention counts."""
-        keys, unknown = list[str](), defaultdict[str, list[str]](list)
+        found = Mentions([], defaultdict(list), [], [])
         for line in text.splitlines():
             heading, _, items = line.partition(":")
             kind = _KINDS.get(heading.strip().lower(), "")
             for item in _ITEM_END.split(items) if kind else ():
-                keys += (named := self._named(stated := _stated(item), kind))
+                found.keys.extend(named := self._named(stated := _stated(item), kind))
                 if not named and re.search(r"\w", stated):
-                    unknown[kind].append(item.strip())
-            for sentence in _SENTENCE_END.split(line) if kind != ALLERGY else ():
-                stated = _stated(sentence)
-                allergies = self._named(sentence, ALLERGY) if _ALLERGY_WORD.search(stated) else []
-                taken = [word for word in words_and_pairs(stated) if not (allergies and self._named(word, ALLERGY))]
-                keys += [*allergies, *self._matching(taken, MEDICINE), *self._matching(taken, CONDITION)]
-        return Mentions(list(dict.fromkeys(keys)), dict(unknown))
+                    found.unknown[kind].append(item.strip())
+            for sentence in _SENTENCE_END.split(line.lower()) if kind != ALLERGY else ():
+                self._read_sentence(sentence, found)
+        return found._replace(keys=list(dict.fromkeys(found.keys)), unknown=dict(found.unknown))
+
+    def _read_sentence(self, sentence: str, found: Mentions) -> None:
+        stated, allergies = _stated(sentence), self._allergies(sentence)
+        words = [word for word in words_and_pairs(stated) if not {*self._named(word, ALLERGY)} & {*allergies}]
+        found.keys.extend([*allergies, *self._matching(words, MEDICINE), *self._matching(words, CONDITION)])
+        found.signs.extend(self._named(_NO_SIGN.sub("", stated), SIGN))
+        found.drugs.extend(word for word in words if "_" not in word and self._matching([word], ALLERGY))
+
+    def _allergies(self, sentence: str) -> list[str]:
+        """The drugs that a sentence warns against. One that was merely taken is not meant by another's allergy."""
+        stated, clauses = _stated(sentence), [clause.strip() for clause in _CLAUSE_END.split(sentence)]
+        if _BAD_REACTION.search(stated):
+            meant = clauses
+        elif _ALLERGY_WORD.search(stated):
+            meant = [clause for clause in clauses if _ALLERGY_WORD.search(clause) or not _TAKEN.search(clause)]
+            if "allergic to" not in stated and not self._named(", ".join(meant), ALLERGY):  # "had penicillin, allergic"
+                meant = clauses
+        else:
+            meant = [forbidden[1] for forbidden in map(_FORBIDDEN.fullmatch, clauses) if forbidden]
+        return self._named(", ".join(meant), ALLERGY)
 
     def _named(self, text: str, kind: str) -> list[str]:
         return self._matching(words_and_pairs(text), kind)

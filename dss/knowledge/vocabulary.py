@@ -21,10 +21,10 @@ FIXED_KEYS = ("tooth", "notation", "notes", "version")
 """Keys of a visit file that are no findings."""
 ANY_VALUE = "any"
 """The entry of `Key.phrases` for a number, and for values that have no phrase of their own."""
-FROM_NOTES = ("history", "allergy", "medicine")
-"""History that only the notes give, and the listed allergies and medicines that name no finding."""
+FROM_NOTES = ("history", "sign", "drug", "allergy", "medicine", "condition")
+"""History, red flags and drugs that only the notes give, and the items of each list that name no finding."""
 MAX_VALUES = 32
-CODE = re.compile(r"(?:(ever )?(allergy|medicine|condition) )?([^|\s]+)\|(.+?)(?:=(\w+))?")
+CODE = re.compile(r"(?:(ever )?(allergy|medicine|condition|sign) )?([^|\s]+)\|(.+?)(?:=(\w+))?")
 """An entry of `codes`: the list of the history in which it counts, its system, its codes and their value."""
 
 SETTINGS = (
@@ -174,6 +174,11 @@ class Vocabulary:
     @functools.cached_property
     def inputs(self) -> dict[str, Key]:
         return {**self.keys, **{key.name: key for key in CONTEXT}, **self.image, **self.calculated}
+
+    @functools.cached_property
+    def shown_by_size(self) -> list[Key]:
+        """The yes-or-no keys that their measure answers: a lesion that was measured was seen."""
+        return [key for key in self.keys.values() if key.measured_by and key.values == ("no", "yes")]
 
     @functools.cached_property
     def scored(self) -> list[Key]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dss import messages
 from dss.diagnosis import Diagnosis
+from dss.diagnosis.emergencies import EMERGENCY
 from dss.diagnosis.explanation import finding_in_words
 from dss.host import DENTIST
 from dss.knowledge.blocks import DIAGNOSES
@@ -15,6 +16,7 @@ from dss.model.evidence import Film
 from dss.model.report import Advice, Mark, Reason, ToothReport
 from dss.model.tooth import BY_FDI
 from dss.model.visit import Values
+from dss.yaml_reader import name_of
 
 PROBABLY_DEEP = 0.5
 MOST_CANDIDATES_SHOWN = 3
@@ -73,11 +75,12 @@ def verdict(diagnosis: Diagnosis, name: str, tooth: ToothReport | None = None) -
 
 
 def shown_diagnoses(diagnosis: Diagnosis, tooth: ToothReport | None = None) -> list[str]:
-    """Those of `DIAGNOSES` that are worth a line. Beside a named condition, an undetermined one is not."""
+    """Those of `DIAGNOSES` that are worth a line. Beside a condition or an emergency, an open one is not."""
     tooth = tooth or diagnosis.report
     if tooth is diagnosis.report and not has_lead_tooth(diagnosis):
         return []
-    return [name for name in DIAGNOSES if getattr(tooth, name).certainty or not tooth.conditions]
+    only_settled = tooth.conditions or diagnosis.urgency == EMERGENCY
+    return [name for name in DIAGNOSES if getattr(tooth, name).certainty or not only_settled]
 
 
 def reasons(diagnosis: Diagnosis) -> list[str]:
@@ -94,8 +97,9 @@ def shown_reasons(diagnosis: Diagnosis) -> list[Reason]:
 
 
 def read_as(diagnosis: Diagnosis) -> dict[str, str]:
-    """How the file's own words were read, but for a plain yes, no or score."""
-    return {written: read for written, read in diagnosis.report.read_as.items() if not _PLAIN.fullmatch(written)}
+    """How the file's own words were read, but for a plain yes, no or score, or a mere change of spacing or case."""
+    entries = diagnosis.report.read_as.items()
+    return {text: read for text, read in entries if not _PLAIN.fullmatch(text) and name_of(text) != name_of(read)}
 
 
 def hinges(diagnosis: Diagnosis) -> list[str]:

@@ -11,6 +11,7 @@ from fastapi import APIRouter, HTTPException, Request
 from pydantic import StringConstraints
 
 import dss
+from dss.knowledge import UNDETERMINED
 from dss.knowledge.blocks import DIAGNOSES
 from dss.messages import HEADINGS, capitalised
 from dss.model.report import ToothReport
@@ -174,6 +175,8 @@ def _visit_card(visit: RecordedVisit, diagnosis: dss.Diagnosis, record: Record, 
 
 def _summary(diagnosis: dss.Diagnosis) -> str:
     report, urgency = diagnosis.report, wording.urgency(diagnosis)
+    if report.urgency == "emergency" and report.alerts:
+        urgency += f" ({report.alerts[0].text.removesuffix('.')})"
     if not wording.has_lead_tooth(diagnosis):
         unexplained = f"{len(report.teeth)} teeth examined, and none named as a cause"
         return f"{urgency}: {wording.heading(diagnosis) or unexplained}"
@@ -185,7 +188,12 @@ def _named(diagnosis: dss.Diagnosis, tooth: ToothReport) -> str:
 
 
 def _verdicts(diagnosis: dss.Diagnosis, tooth: ToothReport) -> str:
-    return "; ".join(f"{HEADINGS[name].lower()} {wording.verdict(diagnosis, name, tooth)[0]}" for name in DIAGNOSES)
+    return "; ".join(
+        wording.verdict(diagnosis, name, tooth)[0]
+        if getattr(tooth, name).certainty
+        else f"{HEADINGS[name].lower()} {UNDETERMINED}"
+        for name in DIAGNOSES
+    )
 
 
 def _card(indicator: str, summary: str, sections: Sections) -> Card:

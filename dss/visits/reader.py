@@ -16,7 +16,7 @@ from dss.model.visit import ToothChart, Visit, VisitImage
 from dss.scans import ImageOptions, limits
 from dss.visits.review import REVIEW_KEYS, read_review
 from dss.visits.saved import VISIT_FILE, is_saved_visit, read_members
-from dss.visits.values import read_date, read_value, score_out_of_ten, split_measure, word_for
+from dss.visits.values import as_one_number, read_date, read_value, score_out_of_ten, split_measure, word_for
 from dss.yaml_reader import as_text, name_of, parse_yaml
 
 FORMAT_VERSION = "1"
@@ -180,7 +180,7 @@ class _VisitReader:
             key = self.vocabulary.keys[name]
             try:
                 if text := _text(name, node):
-                    bare, measure = split_measure(key, text)
+                    bare, measure = split_measure(key, exact := as_one_number(key, text))
                     value = read_value(key, bare, self.vocabulary)
                     if measure:
                         if key.measured_by in given:
@@ -188,11 +188,11 @@ class _VisitReader:
                         other = self.vocabulary.keys[key.measured_by]
                         found[other.name] = written, other, read_value(other, measure, self.vocabulary)
                     found[name] = written, key, value
-                    if key.score and key.score not in given and (score := score_out_of_ten(text)) is not None:
+                    if key.score and key.score not in given and (score := score_out_of_ten(exact)) is not None:
                         found[key.score] = written, self.vocabulary.keys[key.score], score
                     shown = f"{value:g}" if isinstance(value, float) else value
                     if (written, {"true": "yes", "false": "no"}.get(text, text)) != (name, shown):
-                        self.read_as[f"{written}: {text}"] = f"{name}: {shown}"
+                        self.read_as[f"{written}: {text}"] = f"{name}: {shown} {measure}".strip()
             except InputError as error:
                 self._refuse(tooth, name, written, node, str(error), field=name)
         for key in self.vocabulary.scored:
@@ -204,6 +204,9 @@ class _VisitReader:
                         tooth, key.score, written, f"{number:g}", f"{key.name} is {stated}, but its score is {number:g}"
                     )
                     del found[key.score]
+        for key in self.vocabulary.shown_by_size:
+            if size := found.get(key.measured_by):
+                found.setdefault(key.name, (size[0], key, "yes" if size[2] else "no"))
         return list(found.values())
 
     def _add_general(self, key: Key, value: str | float) -> None:

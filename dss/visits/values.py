@@ -13,6 +13,16 @@ from dss.yaml_reader import as_number, name_of
 _OUT_OF_TEN = re.compile(r"([\d.,]+)\s*(?:/|out of)\s*10", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d(?:e[-+]?\d+)?)\s*(.*)", re.DOTALL)
 _WITH_MEASURE = re.compile(r"([^\d]*?)(?:\s+for)?[\s,(]*(\d[\d.,]*\s*[a-z]+)\)?", re.IGNORECASE)
+_ABOUT = re.compile(r"(?:~|\b(?:about|approx\.?|around)\b)\s*(?=\d)", re.IGNORECASE)
+_RANGE = re.compile(r"(?<![\d.,/-])(\d{1,3}) ?(?:[-\u2013]|to) ?(\d{1,3})(?= ?(?:/ ?10|s|secs?|seconds|mm)\b)")
+_POCKETS = re.compile(r"\d\d?(?:[, /]+\d\d?){2,5}")
+
+
+def as_one_number(key: Key, text: str) -> str:
+    """One number for "about 30 s", for a range such as "6-7/10", and for the pockets round a tooth."""
+    if key.numbers and _POCKETS.fullmatch(text):
+        return max(re.findall(r"\d+", text), key=int)
+    return _RANGE.sub(lambda ends: f"{(int(ends[1]) + int(ends[2])) / 2:g}", _ABOUT.sub("", text))
 
 
 def split_measure(key: Key, text: str) -> tuple[str, str]:

@@ -1009,3 +1009,25 @@
   severity: [severe]
   suggest: [ibuprofen, paracetamol]
   advice: hot molar; supplementary anaesthesia, extirpate
+- id: dev-tie-with-one-swelling
+  symptoms: {age: 40, swelling: localised, teeth: {LL5: {caries: pulp}, LL6: {caries: deep}}}
+  expect: {urgency: [same_day]}
+  root_treatment: no
+  advice: drain, and open neither tooth until it is tested
+- id: dev-dark-two-weeks-after-subluxation
+  symptoms: {tooth: UR1, age: 25, injury: subluxation, months_since_treatment: 2 weeks, cold: negative, ept: negative, discolouration: yes, percussion: none}
+  root_treatment: no
+  advice: early silence and darkening often reverse
+- id: dev-intrusion-at-ten
+  symptoms: {tooth: UR1, age: 10, injury: intrusion, months_since_treatment: 6 weeks}
+  root_treatment: no
+  advice: the apex may be open
+- id: dev-erupting-molar-beside-a-cavity
+  symptoms: {age: 6, night_pain: yes, teeth: {LRE: {caries: pulp, percussion: tender}, LR6: {partly_erupted: yes}}}
+  culprit: ['85']
+  advice: every six-year-old has an erupting molar
+- id: dev-wisdom-tooth-beside-a-pulpitis
+  symptoms: {spontaneous_pain: 7/10, night_pain: yes, teeth: {LL8: {partly_erupted: yes}, LL7: {cold: lingering, caries: deep}}}
+  culprit: ['37']
+  root_treatment: yes
+  advice: the lingering tooth is the cause

@@ -33,6 +33,16 @@ def alerts(result):
         ("no meds other than warfarin", "ibuprofen"),
         ("no swelling pt is pregnant", "ibuprofen"),
         ("no meds allergic to penicillin", "amoxicillin"),
+        ("came out in hives with Augmentin", "amoxicillin"),
+        ("pen allergy", "amoxicillin"),
+        ("had penicillin - rash", "amoxicillin"),
+        ("had penicillin, allergic", "amoxicillin"),
+        ("no penicillin!", "amoxicillin"),
+        ("told to avoid NSAIDs", "ibuprofen"),
+        ("wheezes with aspirin", "ibuprofen"),
+        ("stomach bleed last year", "ibuprofen"),
+        ("eGFR 25", "ibuprofen"),
+        ("haemophilia A", "ibuprofen"),
         ("methotrexate for RA", "amoxicillin"),
         ("28 weeks pregnant", "ibuprofen"),
         ("had a stomach ulcer", "ibuprofen"),
@@ -58,6 +68,11 @@ def test_the_notes_of_any_tooth_count_and_are_not_recorded_as_findings():
         "not allergic to penicillin",
         "not on warfarin or taking aspirin",
         "no longer takes warfarin",
+        "allergic to latex, had amoxicillin last week",
+        "no rash with amoxicillin",
+        "swallowing and breathing normal",
+        "can swallow, no trouble breathing",
+        "told to go to hospital if swallowing gets hard",
         "No penicillin allergy. Not pregnant.",
         "no allergies, given amoxicillin last week",
         "Allergic to latex. Took ibuprofen this morning.",
@@ -93,6 +108,9 @@ def test_a_list_that_contradicts_a_key_is_refused():
         ({"anticoagulants": "Warfarin"}, {"anticoagulants": "yes"}),
         ({"penicillin_allergy": "rash", "pregnant": "28 weeks"}, {"penicillin_allergy": "yes", "pregnant": "yes"}),
         ({"cold": "lingers for 30s"}, {"cold": "lingering", "lingering_seconds": 30}),
+        ({"cold": "lingering about 20-30 s"}, {"cold": "lingering", "lingering_seconds": 25}),
+        ({"spontaneous_pain": "7-8/10"}, {"spontaneous_pain": "severe", "spontaneous_pain_score": 7.5}),
+        ({"probing": "3,2,8,3,2,3", "sinus_tract": "buccal"}, {"probing": "deep", "sinus_tract": "yes"}),
         ({"apical_radiolucency": "5 mm"}, {"apical_radiolucency": "yes", "lesion_mm": 5}),
         ({"BP": "210/100", "age": "18 months"}, {"systolic_bp": 210, "age": 1.5}),
     ],
@@ -110,3 +128,25 @@ def test_a_line_means_the_same_among_the_blanks_of_the_template(line):
     vocabulary = DIAGNOSER.base.vocabulary
     filled = template(vocabulary).replace(f"\n{line.partition(':')[0]}:\n", f"\n{line}\n")
     assert dss.parse_visit(filled, vocabulary) == dss.parse_visit(line, vocabulary)
+
+
+@pytest.mark.parametrize("notes", ["cannot swallow saliva", "not able to swallow", "can't breathe", "vomited twice"])
+def test_a_red_flag_in_the_notes_gets_an_alert_and_is_seen_today(notes):
+    result = DIAGNOSER.diagnose({"cold": "normal", "notes": notes}).report
+    assert result.urgency == "same_day" and "emergency" in alerts(result)["signs_in_notes"]
+
+
+def test_every_listed_condition_is_allowed_for_or_named():
+    result = report(conditions=["mechanical mitral valve", "von Willebrand disease", "long QT"])
+    assert {"endocarditis_risk", "bleeding_disorder"} <= result.recorded.keys()
+    assert alerts(result)["other_conditions"].endswith(": long QT.")
+
+
+def test_a_drug_that_was_already_taken_is_pointed_out():
+    advice = {each.id: each.text for each in report(notes="20 Panadol since yesterday").recommendations}
+    assert "mention panadol" in advice["drugs_in_notes"]
+
+
+def test_a_hash_does_not_cut_a_list_short():
+    visit = dss.parse_visit("medicines: ramipril #2 warfarin", DIAGNOSER.base.vocabulary)
+    assert visit.general == {"anticoagulants": "yes"}

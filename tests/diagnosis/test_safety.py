@@ -285,7 +285,7 @@ def test_a_reason_cites_only_what_was_recorded_and_supports_the_answer(random_ch
         "percussion": ["percussion"],
         "caries": ["caries"],
         "unprovoked": ["spontaneous_pain"],
-        "radiolucency": ["apical_radiolucency", "j_shaped_radiolucency"],
+        "radiolucency": ["apical_radiolucency", "j_shaped_radiolucency", "lesion_mm"],
         "sinus tract": ["sinus_tract"],
         "electric": ["ept"],
     }

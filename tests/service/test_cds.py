@@ -72,7 +72,7 @@ def test_our_own_bundle_gives_the_same_diagnosis(client):
     chart = {"tooth": "LL6", "age": 9, "cold": "no_response", "ept": "not_possible", "lingering_seconds": 0}
     diagnosis = dss.diagnose(chart | {"swelling": "localised", "temperature_c": 38.5})
     (card,) = cards(client, *(entry["resource"] for entry in bundle(diagnosis)["entry"]))
-    assert card["summary"] == "Same day, FDI 36: pulp probable pulp necrosis; apex acute apical abscess"
+    assert card["summary"] == "Same day, FDI 36: probable pulp necrosis; acute apical abscess"
     assert all(said["text"].partition(":")[0][:20] in card["detail"] for said in diagnosis.fields["recommendations"])
     assert card["indicator"] == "warning"
 
@@ -81,8 +81,8 @@ def test_the_teeth_of_a_visit_give_one_card_that_names_the_culprit(client):
     sound = [finding(*test, "45") for test in (("cold", "normal"), ("percussion", "none"), ("caries", "none"))]
     sick = [finding(*test, "30", system=UNIVERSAL) for test in (("cold", "lingering"), ("caries", "deep"))]
     (card,) = cards(client, finding("spontaneous_pain", "7/10", None), *sound, *sick)
-    assert "FDI 46: pulp symptomatic irreversible pulpitis" in card["summary"]
-    assert "**FDI 45**\n\n- Pulp normal pulp" in card["detail"]
+    assert "FDI 46: symptomatic irreversible pulpitis" in card["summary"]
+    assert "**FDI 45**\n\n- Normal pulp" in card["detail"]
 
 
 def test_the_bundle_of_a_whole_visit_gives_the_same_advice(client):

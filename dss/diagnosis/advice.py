@@ -79,7 +79,8 @@ class Speech:
 
     def _text(self, rule: Entry, tests_left: bool) -> str:
         text = rule.say if tests_left else rule.if_no_test_left or rule.say
-        return _with_dates(self.formulary.sentence(rule, text) if rule.choices else text, self._date)
+        text = self.formulary.sentence(rule, text) if rule.choices else text
+        return _with_dates(text, self._date) if self._date else _TIME.sub(r"\1", text)
 
 
 def _filled(advice: Advice, inputs: Inputs) -> Advice:
@@ -90,7 +91,7 @@ def _filled(advice: Advice, inputs: Inputs) -> Advice:
 
 
 @functools.lru_cache(maxsize=1024)
-def _with_dates(text: str, start: datetime.date | None) -> str:
+def _with_dates(text: str, start: datetime.date) -> str:
     def dated(time: re.Match) -> str:
         from dateutil.relativedelta import relativedelta
 
@@ -100,7 +101,7 @@ def _with_dates(text: str, start: datetime.date | None) -> str:
             return time[1]
         return messages.TIME_AND_DATE.format(time=time[1], date=date.isoformat())
 
-    return _TIME.sub(dated if start else r"\1", text)
+    return _TIME.sub(dated, text)
 
 
 def _difficulty(rules: Sequence[Entry], levels: Sequence[Level]) -> tuple[Difficulty | None, Advice | None]:

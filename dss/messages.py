@@ -24,6 +24,8 @@ WITH_SYMPTOMS = "with {symptoms}"
 WITH_FEATURES = "in a tooth with {features}"
 FINDING = "{label}: {value}"
 ABSENT = "no {label}"
+UNITS = {"Cel": "°C", "mm": "mm", "mm[Hg]": "mmHg", "/min": "a minute"}
+"""By UCUM code. A length of time has its unit in its label."""
 WOULD_CHANGE = "With “{finding}” the {output} would be: {diagnosis}."
 WAITS_ON = "The {test} could settle the {output}: {results}."
 RESULT_GIVES = "{values} gives {diagnosis}"
@@ -69,6 +71,7 @@ NOT_ASSESSED_ON = "not assessed on {tooth}: {parts}"
 NOTHING_MARKED = "no lesion is marked on this tooth, which does not rule one out"
 THIS_TOOTH = "this tooth"
 UNNUMBERED_TOOTH = "a tooth at {x},{y} of {image}"
+LETTERED = "mark {letter} of {image}"
 LIKELIHOODS = ((0.7, "{kind}"), (0.5, "probable {kind}"), (0.3, "possible {kind}"), (0.0, "no {kind} seen"))
 """How a finding is worded from each probability up."""
 PROBABLY_DEEP = "probably deep"
@@ -84,7 +87,7 @@ NO_ANSWER = "no answer from {plugins}: {reason}"
 PATIENTS_SIDES = ("Patient's right", "Patient's left")
 FRONT_AND_BACK = ("Front", "Back")
 HEAD_AND_FOOT = ("Head", "Foot")
-SIDES_KNOWN = {True: "sides as stated", False: "sides assumed; check against the mouth"}
+SIDES_KNOWN = {True: "sides as stated", False: "sides assumed; check them"}
 SIDES_UNKNOWN = "The patient's sides are not known"
 KEY_TOOTH = "tooth; numbers are {notation}"
 KEY_EXAMINED = "the tooth examined"
@@ -101,10 +104,17 @@ WHOSE = {True: "{part} (the dentist's)", False: "{part} (suggested by dss)"}
 NO_PLAN = "Not stated. The plan that dss suggested is left out, since it rests on a diagnosis that was overruled."
 FILMS_READ = "{films}. Marks are made by software unless stated."
 DISMISSED = "Marks that the dentist dismissed are left out."
-TOOTH_WITHOUT_NUMBER = "a tooth without a number"
+NOT_ON_A_NUMBERED_TOOTH = "not on a numbered tooth"
+TIMES = "{finding} ({count} marks)"
+FILM_NUMBER = "Film {number}"
+FROM_THE_NOTES = "{label} (from the notes)"
+NONE_REPORTED = "none reported"
+NOT_TESTED = "{teeth}: not tested."
+SLICE = "slice {number}"
+SLICE_SIDE = "on the left of the picture: {side}"
 MORE_FILMS = "Not every film of the visit is shown."
 MODALITIES = {"cbct": "CBCT", "unknown": "unrecognised image"}
-SIGNATURE_LINES = ("Referred to", "Patient's name and date of birth", "Referring dentist")
+REFERRAL_LINES = ("Patient's name and date of birth", "Referred to", "Referring dentist")
 
 # The patient's sheet. What it says of the patient is in the rules.
 SHEET_TITLE = "About your visit"
@@ -116,7 +126,6 @@ SHEET_PARTS = {
     "meanwhile": "Until your next visit",
     "seek_help": "When to get help at once",
 }
-SHEET_TOOTH = "Your {teeth}"
 SHEET_EMERGENCY = "This is an emergency. Follow your dentist's instructions now."
 SHEET_WITHOUT_WORDING = "Your dentist will explain what was found, your choices, and when to get help."
 SHEET_FILM = "Your X-ray. The marks point to places for your dentist to check."
@@ -138,6 +147,7 @@ HEADINGS = {
     "complaint": "Complaint",
     "general": "General",
     "history": "Medical history",
+    "absent": "Asked about, and absent",
     "tests": "Tests",
     "films": "Films",
     "diagnosis": "Diagnosis",

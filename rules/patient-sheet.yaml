@@ -173,9 +173,16 @@ rules:
     if: gum_infection and not pericoronitis
     say: There is an infection in the gum beside the tooth.
     source: *plain
+  empty_socket:
+    topic: what_is_wrong
+    if: extracted and unprovoked and not (abscess_sign or systemic)
+    say: >-
+      You probably have a dry socket: the blood clot has come away, and the bone is bare. It hurts, but it is not an
+      infection, and it usually settles within a week or two.
+    source: *plain
   sore_socket:
     topic: what_is_wrong
-    if: extracted and complaint
+    if: extracted and complaint and (abscess_sign or systemic or not unprovoked)
     say: The place where the tooth was taken out has not settled yet.
     source: *plain
   about_to_fall_out:
@@ -392,17 +399,39 @@ rules:
     about: patient
     say: Eat soft food, brush gently, and avoid contact sports.
     source: *plain
+  look_after_the_socket:
+    topic: meanwhile
+    if: extracted and complaint and not needs_hospital
+    say: Rinse gently with warm salt water after meals, and come back if it is no better in {3 days}.
+    source: *plain
+  look_after_a_loose_tooth:
+    topic: meanwhile
+    if: shedding and not (necrotic or irreversible or deep_caries or abscess_sign or injured or needs_hospital)
+    say: Keep brushing round the loose tooth. A little bleeding when it comes out is normal.
+    source: *plain
   painkillers:
     topic: meanwhile
-    if: (unprovoked or percussion is one of (tender, severe) or pericoronitis) and not needs_hospital
+    if: (unprovoked or percussion is one of (tender, severe) or pericoronitis) and not (needs_hospital or young_child)
     about: patient
     say: Ask us which painkiller is safe for you, and never take more than the packet says.
+    source: *plain
+  painkillers_for_a_child:
+    topic: meanwhile
+    if: young_child and (unprovoked or percussion is one of (tender, severe) or injured) and not needs_hospital
+    about: patient
+    say: Ask us which painkiller is safe for your child, and keep to the dose for their age. Do not give aspirin.
+    source: *plain
+  blood_thinner:
+    topic: meanwhile
+    if: anticoagulants and complaint and not needs_hospital
+    about: patient
+    say: Keep taking your blood-thinning medicine. Do not take ibuprofen or extra aspirin for the pain.
     source: *plain
 
   # When to seek help
   danger_signs:
     topic: seek_help
-    if: not needs_hospital
+    if: not (needs_hospital or young_child)
     about: patient
     say: >-
       Call the emergency services if it becomes hard to breathe, swallow or open your mouth, if a swelling spreads to your
@@ -410,13 +439,33 @@ rules:
     source: *plain
   after_a_blow:
     topic: seek_help
-    if: injured and not needs_hospital
+    if: injured and not (needs_hospital or young_child)
     about: patient
-    say: Go to hospital if you are sick, unusually sleepy or see double after the injury.
+    say: Go to hospital if you vomit, are unusually sleepy or see double after the injury.
     source: *plain
   getting_worse:
     topic: seek_help
-    if: not needs_hospital
+    if: not (needs_hospital or young_child)
     about: patient
     say: Ring us the same day if your face or gum swells, you have a fever, or painkillers no longer help.
+    source: *plain
+  danger_signs_in_a_child:
+    topic: seek_help
+    if: young_child and not needs_hospital
+    about: patient
+    say: >-
+      Call the emergency services if your child finds it hard to breathe, swallow or open their mouth, if a swelling
+      spreads to the eye or neck or under the tongue, or if your child is drowsy or seems very ill.
+    source: *plain
+  after_a_blow_to_a_child:
+    topic: seek_help
+    if: young_child and injured and not needs_hospital
+    about: patient
+    say: Go to hospital if your child vomits, is unusually sleepy or behaves oddly after the injury.
+    source: *plain
+  a_child_getting_worse:
+    topic: seek_help
+    if: young_child and not needs_hospital
+    about: patient
+    say: Ring us the same day if the face or gum swells, or your child has a fever or will not eat or drink.
     source: *plain

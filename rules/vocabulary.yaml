@@ -348,7 +348,7 @@ keys:
       belongs_to: either
       names: [braces]
       help: The tooth is being moved.
-    extracted: {label: recent extraction, belongs_to: tooth, names: [extraction], help: The tooth was taken out in the last two weeks.}
+    extracted: {label: recent extraction, belongs_to: tooth, names: [extraction], help: "The tooth was taken out in the last two weeks, as in a dry socket."}
     unrestorable: {label: beyond repair, belongs_to: tooth, phrase: {yes: too little left to restore}}
     calcified: {label: calcification of the canal, belongs_to: tooth, standing: yes, phrase: {yes: a calcified canal}}
     open_apex: {belongs_to: tooth, names: [immature_root], phrase: {yes: an open apex}}
@@ -703,18 +703,19 @@ form:
   rare: [
     heat, control_tooth, palpation, probing, mobility, reproduces_pain, spontaneous_pain_score, pain_on_sweet, multiple_teeth,
     nasal_symptoms, muscle_tenderness, failed_treatment, ulcer_weeks, sinus_tract, restoration, recent_filling, exposed_dentine,
-    orthodontics, unrestorable, calcified, widened_ligament, apical_radiopacity, resorption, root_treatment, trauma,
-    extracted, paracetamol_allergy, macrolide_allergy, metronidazole_allergy, clindamycin_allergy, tetracycline_allergy,
+    orthodontics, unrestorable, calcified, widened_ligament, apical_radiopacity, resorption, trauma,
     methotrexate, nsaid_interaction, bleeding_disorder, temporal_headache,
+    avulsion, extracted, paracetamol_allergy, macrolide_allergy, metronidazole_allergy, clindamycin_allergy, tetracycline_allergy,
   ]
-  # A finding under `shown_if` is rare too, until the one before the colon is present.
+  # A finding under `shown_if` is rare too, until the one before the colon is present, or is marked on a film.
   shown_if:
     cold: [lingering_seconds]
     bite_pain: [single_cusp_pain, crack_visible, restoration, recent_filling]
     swelling: [pus, swelling_weeks, sinus_tract, partly_erupted, probing, temperature_c, malaise, swollen_nodes, drooling, rapid_spread, mouth_opening_mm]
     fever: [temperature_c, malaise, confusion, pulse, breathing_rate, systolic_bp]
     recent_trauma: [injury, mobility, head_injury, confusion, open_apex, discolouration]
-    injury: [dry_minutes, avulsion]
+    injury: [dry_minutes]
+    root_filling: [root_treatment]
     root_treatment: [months_since_treatment, lesion_mm, previous_lesion_mm, j_shaped_radiolucency, probing]
     age below 16: [open_apex, partly_erupted, mobility, sinus_tract]
   rare_values:

@@ -87,6 +87,44 @@ def test_the_note_holds_the_whole_visit(with_film):
         assert part in note
 
 
+def test_what_is_absent_stands_apart_from_the_history_and_numbers_have_units(diagnoser):
+    chart = {"asthma": "yes", "diabetes": "no", "penicillin_allergy": "no", "fever": "no", "temperature_c": 37.2}
+    note = render(diagnoser.diagnose({**chart, "notes": "Allergies: penicillin"}), "note")
+    assert "Medical history: Asthma; penicillin allergy (from the notes).\n" in note
+    assert "Asked about, and absent: Fever, diabetes.\n" in note and "37.2 °C" in note
+
+
+@pytest.mark.parametrize("name", ["note", "referral", "text"])
+def test_teeth_are_numbered_as_the_visit_numbers_them(with_film, name):
+    text = words(render(with_film({**TOOTHACHE, "notation": "Universal"}), name))
+    assert "Universal 20" in text and "FDI 35" not in text
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_a_tooth_that_was_not_tested_gets_no_diagnosis(diagnoser, name):
+    text = words(render(diagnoser.diagnose({**TOOTHACHE, "teeth": {**TOOTHACHE["teeth"], "FDI 37": {}}}), name))
+    assert not re.search("undetermined|cannot yet tell", text)
+    assert name == "patient" or "FDI 37: not tested" in text
+
+
+def test_a_film_of_another_tooth_is_not_called_by_its_file(with_film):
+    note = render(with_film({"tooth": "FDI 11"}), "note")
+    assert "Film 1 was not used" in note and "FDI 11" in note and "periapical.png" not in note
+
+
+@pytest.mark.parametrize(
+    ("chart", "said"),
+    [
+        ({"tooth": "FDI 38", "extracted": "yes", "spontaneous_pain": "8/10"}, "dry socket.*salt water"),
+        ({"tooth": "FDI 71", "age": 6, "mobility": 2, "bite_pain": "yes"}, "ready to fall out.*Keep brushing"),
+        ({"tooth": "FDI 51", "age": 4, "recent_trauma": "yes"}, "Do not give aspirin.*if your child vomits"),
+        (TOOTHACHE, "Keep taking your blood-thinning medicine"),
+    ],
+)
+def test_the_sheet_fits_the_patient(diagnoser, chart, said):
+    assert re.search(said, words(render(diagnoser.diagnose(chart), "patient")))
+
+
 def test_the_referral_gives_the_difficulty(with_film):
     assert "Case difficulty: moderate A first molar." in words(render(with_film(), "referral"))
 

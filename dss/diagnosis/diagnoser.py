@@ -46,6 +46,11 @@ class Diagnosis:
     def apical(self) -> str:
         return self.report.apical.diagnosis
 
+    @property
+    def notation(self) -> str:
+        """How the reports number teeth. Blank means FDI."""
+        return self.visit.notation or self.base.vocabulary.notation
+
     @functools.cached_property
     def fields(self) -> Mapping[str, Any]:
         """The JSON report."""

@@ -27,7 +27,8 @@ def finding_in_words(key: Key, value: str | float) -> str:
     """One entry of a chart, in the words of the form."""
     if value in ("yes", "no") and key.role != "supporting":
         return key.label if value == "yes" else messages.ABSENT.format(label=key.label)
-    return messages.FINDING.format(label=key.label, value=in_words(value))
+    unit = messages.UNITS.get(key.ucum, "") if value != NOT_POSSIBLE else ""
+    return messages.FINDING.format(label=key.label, value=f"{in_words(value)} {unit}".strip())
 
 
 class Explainer:

@@ -11,6 +11,9 @@ from dss.diagnosis.film_inputs import FilmInputs
 from dss.model.evidence import Film, FilmEvidence
 from dss.model.report import Abstention, Advice, ChartRow, FilmAdvice, Focus, Image, Mark
 
+FILM_CONFLICT = "film_of_another_tooth"
+"""The id of the alert for a film that cannot show its tooth."""
+
 
 def film_fields(films: FilmEvidence, charted: Collection[str | None], inputs: FilmInputs) -> dict[str, Any]:
     images = [_image(film) for film in films.films]
@@ -49,7 +52,7 @@ def film_alerts(films: FilmEvidence) -> list[Advice]:
     texts = (
         messages.FILM_CONFLICT.format(name=film.name, reason=film.conflict) for film in films.films if film.conflict
     )
-    return [Advice("film_of_another_tooth", text, messages.FILM_CONFLICT_SOURCE) for text in texts]
+    return [Advice(FILM_CONFLICT, text, messages.FILM_CONFLICT_SOURCE) for text in texts]
 
 
 def film_advice(

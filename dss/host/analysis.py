@@ -64,6 +64,8 @@ class Analysis:
     """The id that the dentist's next mark gets."""
     crop: tuple[float, ...] | None = None
     """The part of a film that pictures show."""
+    dismissed: Sequence[Mark] = ()
+    """The marks that were taken out of `marks`."""
 
     def reviewed(self, review: Review) -> "Analysis":
         """The same with the dentist's dismissals, marks and crop."""
@@ -78,7 +80,8 @@ class Analysis:
 
     def without(self, ids: Collection[int]) -> "Analysis":
         """The same, less the marks that a clinician dismissed. The other marks keep their ids and their teeth."""
-        return dataclasses.replace(self, marks=[mark for mark in self.marks if mark.id not in ids])
+        kept, gone = ([mark for mark in self.marks if (mark.id in ids) == wanted] for wanted in (False, True))
+        return dataclasses.replace(self, marks=kept, dismissed=[*self.dismissed, *gone])
 
     def pointed_at(self, at: Sequence[float] | None) -> "Analysis":
         """The same 2-D analysis with another pixel as the tooth meant."""

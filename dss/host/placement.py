@@ -56,7 +56,7 @@ class FilmTeeth:
     def place(self, charted: Collection[str | None]) -> Placement:
         scan = self.scan
         if scan.tooth and scan.tooth not in self.allowed:
-            return _conflict(f"the file says that it shows {_header_words(scan)}, not tooth {scan.tooth}")
+            return _conflict(f"the file says that it shows {_header_words(scan)}, not {_teeth([scan.tooth])}")
         counts = collections.Counter(tooth.tooth for tooth in self.teeth)
         numbers = {tooth: tooth.tooth for tooth in self.teeth if tooth.tooth and counts[tooth.tooth] == 1}
         if self.layout:
@@ -128,10 +128,11 @@ class FilmTeeth:
         if len(fitting) == 1:
             return Placement(how, {**numbers, tooth: fitting.pop()}, tooth)
         if len(named) == 1:
-            seems = f"looks like {own or describe(tooth)}" if own or named <= free else "is another one"
-            return _conflict(
-                f"{how} {seems}, not {min(named)}; check the number, the point and whether the image is mirrored"
-            )
+            seems = f"looks like {_teeth([own]) if own else describe(tooth)}"
+            seems = seems if own or named <= free else "is another one"
+            which = "the tooth pointed at" if scan.at else how
+            check = "the number, the point and whether the image is mirrored"
+            return _conflict(f"{which} {seems}, not {_teeth(named)}; check {check}")
         if named and not own:
             return Placement(f"{how} could not be matched to one charted tooth; give the image its tooth", numbers)
         return Placement(how, numbers, tooth)
@@ -236,7 +237,8 @@ class FilmTeeth:
         return not self.teeth or any(fits)
 
     def _seen(self) -> str:
-        return messages.listed(list(dict.fromkeys(tooth.tooth or describe(tooth) for tooth in self.teeth)))
+        seen = (_teeth([tooth.tooth]) if tooth.tooth else describe(tooth) for tooth in self.teeth)
+        return messages.listed(list(dict.fromkeys(seen)))
 
 
 def _holds(tooth: Finding, point: Point) -> bool:
@@ -264,4 +266,4 @@ def _header_words(scan: Scan) -> str:
 def _teeth(numbers: Collection[str], joint: str = "or") -> str:
     if len(numbers) > 8:
         return f"any of these {len(numbers)} teeth"
-    return f"tooth {messages.listed(sorted(numbers), joint)}"
+    return f"FDI {messages.listed(sorted(numbers), joint)}"

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from dss.errors import InputError, suggest
+from dss.model.finding import STANDARD_KINDS
 from dss.yaml_reader import as_list, as_map, as_number, name_of
 
 _BELOW = re.compile(r"(.+)_below_([\d.]+)")
@@ -12,7 +13,7 @@ _BELOW = re.compile(r"(.+)_below_([\d.]+)")
 
 @dataclass(frozen=True)
 class Reveal:
-    """Rare findings that are shown once `key` is present or, for a number, is recorded and under `below`."""
+    """Rare findings that are shown once `key` is recorded, or marked on a film. A number must be under `below`."""
 
     key: str
     below: float | None
@@ -39,7 +40,7 @@ def read_form(node: object, values: Mapping[str, Collection[str]]) -> Form:
     for condition, names in as_map(settings.get("shown_if")).items():
         below = _BELOW.fullmatch(name_of(condition))
         key, limit = (below[1], as_number(below[2])) if below else (condition, None)
-        reveals.append(Reveal(known(key), limit, tuple(map(known, as_list(names)))))
+        reveals.append(Reveal(known(key, [*values, *STANDARD_KINDS]), limit, tuple(map(known, as_list(names)))))
     rare = [*map(known, as_list(settings.get("rare"))), *(name for each in reveals for name in each.shows)]
     rare_values = {
         known(key): tuple(known(value, values[known(key)]) for value in as_list(listed))

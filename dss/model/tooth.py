@@ -65,11 +65,16 @@ _INDEX = {notation: {getattr(tooth, notation).lower(): tooth for tooth in TEETH}
 _WRITTEN = re.compile(r"(fdi|iso|universal|uns|palmer)?[\s:_-]*(#?)\s*([a-z0-9 ]{1,5}|\d[.,]\d)")
 
 
+def read_notation(text: str) -> str:
+    """One of `NOTATIONS`, or "" for a blank."""
+    if (notation := text.strip().lower()) and notation not in NOTATIONS:
+        raise InputError(f"unknown tooth notation '{notation[:20]}'{suggest(notation, NOTATIONS)}")
+    return notation
+
+
 def read_tooth(text: str, notation: str | None = None) -> Tooth:
     """`FDI 36`, `Universal 19`, `LL6`, `3.6`, or a bare number that `notation`, `$DSS_NOTATION` or itself settles."""
-    notation = (notation or os.environ.get("DSS_NOTATION") or "").strip().lower()
-    if notation and notation not in NOTATIONS:
-        raise InputError(f"unknown tooth notation '{notation[:20]}'{suggest(notation, NOTATIONS)}")
+    notation = read_notation(notation or os.environ.get("DSS_NOTATION") or "")
     how = "write it as 'FDI 36', 'Universal 19' or 'LL6'"
     if not (match := _WRITTEN.fullmatch(text.strip().lower())):
         raise InputError(f"'{text[:40]}' is not one tooth; {how}")

@@ -69,6 +69,8 @@ class Visit:
     date: datetime.date | None = None
     date_is_unclear: bool = False
     """Whether a date was given that can be read in two ways. Times in the advice then go without dates."""
+    notation: str = ""
+    """How the visit file, or else the practice, numbers teeth. Reports number them so too."""
     notes: str = ""
     dentist_diagnosis: str = ""
     """The dentist's own, which the documents give in place of that of the rules. So with the plan."""

@@ -8,6 +8,7 @@ from dss.model.evidence import Evidence, Film
 from dss.model.report import Mark
 from dss.model.tooth import BY_FDI
 from dss.reports import wording
+from dss.reports.letters import TREATMENTS
 from dss.reports.text import printable, section
 
 
@@ -17,9 +18,9 @@ def analysis_text(name: str, analysis: Analysis) -> str:
     lines = _heading(analysis, film)
     on_tooth = set(gathered.by_tooth.get(analysis.scan.tooth, ()))
     lesions = [group[0] for group in gathered.lesions if group[0].finding.kind != "restoration"]
-    for item in sorted(lesions, key=lambda item: (item not in on_tooth, item.finding.kind in wording.TREATMENTS)):
+    for item in sorted(lesions, key=lambda item: (item not in on_tooth, item.finding.kind in TREATMENTS)):
         lines.append(f"- {messages.ELSEWHERE if film.taken and item not in on_tooth else ''}{_finding(item)}")
-    if film.taken and not any(item in on_tooth and item.finding.kind not in wording.TREATMENTS for item in lesions):
+    if film.taken and not any(item in on_tooth and item.finding.kind not in TREATMENTS for item in lesions):
         lines.append(f"- {messages.NOTHING_MARKED}")
     lines += [f"- {_finding(item)}" for item in gathered.evidence if item.finding.kind == "tooth" and item.finding.note]
     by_reason = collections.defaultdict(list)

@@ -29,9 +29,7 @@ def diagnosis_html(diagnosis: Diagnosis) -> str:
 def _picture(diagnosis: Diagnosis, index: int) -> str:
     from dss.reports.overlay import overlay_png
 
-    picture = overlay_png(
-        diagnosis.analyses[index], diagnosis.films, index, notation=diagnosis.base.vocabulary.notation
-    )
+    picture = overlay_png(diagnosis.analyses[index], diagnosis.films, index, notation=diagnosis.notation)
     return base64.b64encode(picture).decode()
 
 

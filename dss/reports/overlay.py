@@ -1,8 +1,7 @@
 """The findings, drawn on the image, with the patient's sides above it and a key below."""
 
 import io
-import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from PIL import Image, PngImagePlugin
@@ -10,20 +9,17 @@ from PIL import Image, PngImagePlugin
 from dss import messages
 from dss.host import DENTIST, Analysis, gather_evidence
 from dss.model.evidence import Evidence, Film, FilmEvidence
+from dss.model.finding import Finding
 from dss.model.report import Mark
 from dss.model.tooth import BY_FDI, NOTATION_NAMES
 from dss.outputs import SOFTWARE
 from dss.reports import wording
 from dss.reports.drawing import Canvas, KeyRow, with_key
+from dss.reports.letters import MOST_LETTERED, POSSIBLE, PROBABLE, TREATMENTS, is_disease, lesions_on, letters_of
 from dss.scans import Scan
 
-PROBABLE, POSSIBLE = (least for least, _ in messages.LIKELIHOODS[1:3])
-"""A finding that is only possible is dashed, and one below that is not drawn."""
-MOST_LETTERED = 60
 PRINTED_TEXT = 2.0
 """How much larger the labels are on a picture that is printed small."""
-LETTERS = "ABCDEFGHJKMNPQSTUVWXYZ"
-"""Lesions are lettered, as a number would be read as a tooth's. No letter looks like a digit or names a side."""
 
 TOOTH, TAKEN, OTHER, HEAT = "#b5dcec", "#3ddc97", "#ffffff", "#ff3c1e"
 COLOURS = {
@@ -65,23 +61,27 @@ def overlay_png(
     if scan.pixels.ndim == 2:
         canvas = Canvas(scan.pixels, analysis.crop)
         colours = _draw(canvas, analysis, evidence, image, notation)
-        key = [*_lesion_rows(analysis, lesions, describe), *colours]
+        key = [*_lesion_rows(analysis, evidence, image, describe), *colours]
         parts = [canvas.under(*film_sides(evidence.films[image])), *([] if analysis.crop else parts)]
     else:
         key = [KeyRow(describe(item)) for item in lesions[:MOST_LETTERED]]
-        parts = parts or [_slice_canvas(scan).under(*slice_sides(scan))]
+        parts = parts or [Canvas(scan.pixels[slice_shown(scan)]).under(*slice_sides(scan))]
     (about := PngImagePlugin.PngInfo()).add_text("Software", SOFTWARE)
     with_key(parts, key).save(stream := io.BytesIO(), "PNG", compress_level=1, pnginfo=about)
     return stream.getvalue()
 
 
 def bare_picture(analysis: Analysis, evidence: FilmEvidence, image: int, notation: str) -> bytes:
-    """The marked film, or a slice of a volume, as a JPEG without a key. A document sets its own beside it."""
-    if analysis.scan.pixels.ndim == 2:
-        canvas = Canvas(analysis.scan.pixels, analysis.crop, PRINTED_TEXT)
-        _draw(canvas, analysis, evidence, image, notation)
+    """The film with its lesions and tooth numbers, or a slice of a volume, as a JPEG. A document sets its own key."""
+    scan = analysis.scan
+    if scan.pixels.ndim == 2:
+        canvas = Canvas(scan.pixels, analysis.crop, PRINTED_TEXT)
+        _draw(canvas, analysis, evidence, image, notation, lesions_only=True)
     else:
-        canvas = _slice_canvas(analysis.scan)
+        canvas = Canvas(scan.pixels[slice_shown(scan)], text=PRINTED_TEXT)
+        if scan.at and scan.tooth:
+            x, y = scan.at[:2]
+            canvas.number(Finding("tooth", 1, (x, y, x, y)), BY_FDI[scan.tooth].number(notation), TAKEN)
     canvas.picture().save(stream := io.BytesIO(), "JPEG", quality=90, subsampling=0)
     return stream.getvalue()
 
@@ -90,35 +90,25 @@ def teeth_on(analysis: Analysis, evidence: FilmEvidence, image: int) -> list[Evi
     return [item for item in evidence.evidence if item.image == image and item.finding in analysis.teeth]
 
 
-def lesions_on(evidence: FilmEvidence, image: int) -> list[Evidence]:
-    """One mark for each lesion or filling on one image."""
-    return [first for group in evidence.lesions if (first := next((e for e in group if e.image == image), None))]
+def slice_shown(scan: Scan) -> int:
+    return int(scan.at[2]) if scan.at else len(scan.pixels) // 2
 
 
-def letters_of(lesions: Sequence[Evidence]) -> dict[Evidence, str]:
-    """The letter of each mark that shows disease."""
-    return dict(zip(_disease(lesions)[:MOST_LETTERED], _letters(), strict=False))
-
-
-def _disease(lesions: Sequence[Evidence]) -> list[Evidence]:
-    return [e for e in lesions if e.finding.probability >= POSSIBLE and e.finding.kind not in wording.TREATMENTS]
-
-
-def _slice_canvas(scan: Scan) -> Canvas:
-    return Canvas(scan.pixels[int(scan.at[2]) if scan.at else len(scan.pixels) // 2])
-
-
-def _draw(canvas: Canvas, analysis: Analysis, evidence: FilmEvidence, image: int, notation: str) -> list[KeyRow]:
+def _draw(
+    canvas: Canvas, analysis: Analysis, evidence: FilmEvidence, image: int, notation: str, lesions_only: bool = False
+) -> list[KeyRow]:
     """Draw the findings, and return the key to their colours. Disease also gets a letter."""
     film, teeth, lesions = evidence.films[image], teeth_on(analysis, evidence, image), lesions_on(evidence, image)
-    treatments = [e for e in lesions if e.finding.probability >= POSSIBLE and e.finding.kind in wording.TREATMENTS]
-    disease = _disease(lesions)
+    treatments = [e for e in lesions if e.finding.probability >= POSSIBLE and e.finding.kind in TREATMENTS]
+    disease = [item for item in lesions if is_disease(item.finding)]
+    outlined = [item for item in teeth if item.finding in film.taken or not lesions_only]
+    treatments = [] if lesions_only else treatments
     colours, numbers = [], messages.KEY_TOOTH.format(notation=NOTATION_NAMES[notation or "fdi"])
     for item in disease:
         if (reading := analysis.readings.get(item.source)) and reading.heat is not None:
             canvas.tint(item.finding, reading.heat, HEAT)
             colours.append(KeyRow(messages.KEY_TINT, HEAT))
-    for item in sorted(teeth, key=lambda item: item.finding in film.taken):
+    for item in sorted(outlined, key=lambda item: item.finding in film.taken):
         taken = item.finding in film.taken
         canvas.outline(item.finding, TAKEN if taken else TOOTH, 2 if taken else 1)
         colours.append(KeyRow(messages.KEY_EXAMINED, TAKEN) if taken else KeyRow(numbers, TOOTH))
@@ -139,25 +129,27 @@ def _draw(canvas: Canvas, analysis: Analysis, evidence: FilmEvidence, image: int
                 BY_FDI[item.tooth].number(notation),
                 TAKEN if item.finding in film.taken else COLOURS.get(item.finding.kind, TOOTH),
             )
-    for item, letter in letters_of(lesions).items():
+    for item, letter in letters_of(analysis, evidence, image).items():
         canvas.letter(item.finding, letter, colour_of(item))
     return list(dict.fromkeys(colours))
 
 
-def _lesion_rows(analysis: Analysis, lesions: Sequence[Evidence], describe: Callable[[Evidence], str]) -> list[KeyRow]:
+def _lesion_rows(
+    analysis: Analysis, evidence: FilmEvidence, image: int, describe: Callable[[Evidence], str]
+) -> list[KeyRow]:
     """The key to the letters, and then the findings that are too unlikely to draw."""
-    disease = _disease(lesions)
-    rows = [KeyRow(describe(item), colour_of(item), letter) for item, letter in letters_of(lesions).items()]
-    if len(disease) > MOST_LETTERED:
-        rows.append(KeyRow(messages.KEY_UNLETTERED.format(count=len(disease) - MOST_LETTERED)))
+    lesions = lesions_on(evidence, image)
+    disease = [item for item in lesions if is_disease(item.finding)]
+    rows = [
+        KeyRow(describe(item), colour_of(item), letter)
+        for item, letter in letters_of(analysis, evidence, image).items()
+    ]
+    if unlettered := len(disease) - len(rows):
+        rows.append(KeyRow(messages.KEY_UNLETTERED.format(count=unlettered)))
     rows += [KeyRow(describe(item)) for item in lesions if item.finding.probability < POSSIBLE][:MOST_LETTERED]
     if not disease:
         rows.append(KeyRow(messages.KEY_NOTHING_MARKED if analysis.readings else messages.KEY_NOT_READ))
     return rows
-
-
-def _letters() -> Iterator[str]:
-    return ("".join(word) for length in itertools.count(1) for word in itertools.product(LETTERS, repeat=length))
 
 
 def colour_of(item: Evidence) -> str:

@@ -11,10 +11,13 @@ from dss.messages import capitalised, listed
 from dss.model.report import Advice, Mark
 from dss.model.tooth import BY_FDI
 from dss.reports import record, wording
+from dss.reports.letters import is_disease, letters_of
 from dss.reports.pages import render_page
 from dss.reports.record import Part
 
 MOST_FILMS = {"referral": 2, "patient": 1}
+SMALL_TYPE_FROM = {"referral": 2000, "patient": 1300}
+"""A document with more characters than this is set smaller, to stay on one page."""
 _ALWAYS_GIVEN = ("act_now", "seek_help")
 
 
@@ -29,13 +32,17 @@ class Figure(NamedTuple):
 def referral(diagnosis: Diagnosis) -> str:
     report = diagnosis.report
     history = [*record.history(diagnosis), Part(messages.HEADINGS["notes"], report.notes.splitlines())]
-    return _render("referral", diagnosis, messages.REFERRAL_TITLE, history=history, record=record)
+    findings = [record.tests(diagnosis), record.films(diagnosis, for_referral=True)]
+    diagnoses, plan, alerts = record.diagnoses(diagnosis), record.plan(diagnosis, True), record.alerts(diagnosis)
+    parts = {"history": history, "findings": findings, "diagnoses": diagnoses, "plan": plan, "alerts": alerts}
+    texts = [line for part in (*history, *findings, diagnoses, plan, alerts) for line in part.lines]
+    return _render("referral", diagnosis, messages.REFERRAL_TITLE, texts, **parts)
 
 
 def patient_sheet(diagnosis: Diagnosis) -> str:
     report, visit = diagnosis.report, diagnosis.visit
-    teeth = [report, *wording.other_teeth(diagnosis)]
-    everything = [advice for tooth in teeth for advice in tooth.for_patient]
+    teeth = [report, *(t for t in wording.other_teeth(diagnosis) if not record.is_untested(diagnosis, t))]
+    everything = [advice for tooth in (report, *report.teeth) for advice in tooth.for_patient]
     always = {topic: _texts(everything, topic) for topic in _ALWAYS_GIVEN}
     if report.urgency == "emergency" and not always["act_now"]:
         always["act_now"] = [messages.SHEET_EMERGENCY]
@@ -46,7 +53,7 @@ def patient_sheet(diagnosis: Diagnosis) -> str:
         for tooth in teeth:
             if texts := _texts(tooth.for_patient, topic):
                 names[tuple(texts)] += [BY_FDI[tooth.tooth].name] if tooth.tooth else []
-        return [(listed(each) and messages.SHEET_TOOTH.format(teeth=listed(each)), [*t]) for t, each in names.items()]
+        return [(capitalised(listed(each)), [*texts]) for texts, each in names.items()]
 
     found, choices = by_tooth("what_is_wrong"), by_tooth("choices")
     meanwhile = _texts(everything, "meanwhile")
@@ -57,9 +64,9 @@ def patient_sheet(diagnosis: Diagnosis) -> str:
         found = [("", visit.dentist_diagnosis.splitlines())]
     elif not everything:
         found = [("", [messages.SHEET_WITHOUT_WORDING])]
-    return _render(
-        "patient", diagnosis, messages.SHEET_TITLE, found=found, choices=choices, meanwhile=meanwhile, **always
-    )
+    said = [*(texts for _, texts in (*found, *choices)), meanwhile, [visit.dentist_plan], *always.values()]
+    parts = {"found": found, "choices": choices, "meanwhile": meanwhile, **always}
+    return _render("patient", diagnosis, messages.SHEET_TITLE, [text for texts in said for text in texts], **parts)
 
 
 def _texts(advice: Sequence[Advice], topic: str) -> list[str]:
@@ -77,25 +84,28 @@ def _figures(diagnosis: Diagnosis, most: int) -> list[Figure]:
 
     def worth(index: int) -> tuple[bool, ...]:
         here = [item for item in own if item.image == index]
-        diseased = bool(overlay.letters_of([item for item in here if item.finding.kind != "tooth"]))
-        return diseased, bool(here), report.images[index].modality != "panoramic"
+        return any(is_disease(item.finding) for item in here), bool(here), report.images[index].modality != "panoramic"
 
     figures = []
     usable = [index for index, film in enumerate(films.films) if not film.conflict]
     for index in sorted(usable, key=worth, reverse=True)[:most]:
         analysis, film = diagnosis.analyses[index], films.films[index]
-        letters = {} if analysis.scan.grid else overlay.letters_of(overlay.lesions_on(films, index))
-        figures.append(
-            Figure(
-                base64.b64encode(
-                    overlay.bare_picture(analysis, films, index, diagnosis.base.vocabulary.notation)
-                ).decode(),
-                capitalised("; ".join([record.modality(film.modality), *wording.side_taken(film)])) + ".",
-                [(letter, overlay.colour_of(item), marks[item.id]) for item, letter in letters.items()],
-            )
-        )
+        scan, picture = analysis.scan, overlay.bare_picture(analysis, films, index, diagnosis.notation)
+        letters = {} if scan.grid else letters_of(analysis, films, index)
+        caption = [record.modality(film.modality), *wording.side_taken(film)]
+        if scan.grid:
+            number = int(scan.to_file((0, 0, overlay.slice_shown(scan)))[2]) + 1
+            left, unknown, _ = overlay.slice_sides(scan)
+            caption += [
+                messages.SLICE.format(number=number),
+                messages.SLICE_SIDE.format(side=left.lower()) if left else unknown.lower(),
+            ]
+        key = [(letter, overlay.colour_of(item), marks[item.id]) for item, letter in letters.items()]
+        figures.append(Figure(base64.b64encode(picture).decode(), f"{capitalised('; '.join(caption))}.", key))
     return figures
 
 
-def _render(name: str, diagnosis: Diagnosis, title: str, **parts: Any) -> str:
-    return render_page(name, diagnosis, title=title, figures=_figures(diagnosis, MOST_FILMS[name]), **parts) + "\n"
+def _render(name: str, diagnosis: Diagnosis, title: str, texts: Sequence[str], **parts: Any) -> str:
+    kind = f"{name} small-type" if sum(map(len, texts)) > SMALL_TYPE_FROM[name] else name
+    figures = _figures(diagnosis, MOST_FILMS[name])
+    return render_page(name, diagnosis, title=title, kind=kind, figures=figures, **parts) + "\n"

@@ -8,6 +8,7 @@ from dss.messages import HEADINGS, in_words
 from dss.model.evidence import Evidence
 from dss.model.report import Mark, ToothReport
 from dss.reports import overlay, record, wording
+from dss.reports.letters import POSSIBLE, PROBABLE, lesions_on, letters_of
 from dss.reports.note import note
 
 
@@ -21,7 +22,7 @@ def screen(diagnosis: Diagnosis) -> dict[str, Any]:
         "heading": wording.heading(diagnosis),
         "culprit": report.culprit,
         "suspects": report.suspects,
-        "alerts": [{"id": a.id, "text": wording.alert(diagnosis, a), "source": a.source} for a in report.alerts],
+        "alerts": record.alerts(diagnosis).lines,
         "lead": _tooth(diagnosis, report),
         "teeth": [_tooth(diagnosis, tooth) for tooth in report.teeth],
         "antibiotics": wording.antibiotics(diagnosis) if of_a_tooth or report.antibiotics is not None else None,
@@ -64,8 +65,9 @@ def _tooth(diagnosis: Diagnosis, tooth: ToothReport) -> dict[str, Any]:
 
 def _film(diagnosis: Diagnosis, index: int) -> dict[str, Any]:
     analysis, evidence = diagnosis.analyses[index], diagnosis.films
-    film, lesions = evidence.films[index], overlay.lesions_on(evidence, index)
-    letters = overlay.letters_of(lesions)
+    film, lesions = evidence.films[index], lesions_on(evidence, index)
+    letters = letters_of(analysis, evidence, index)
+    lesions = [*letters, *(item for item in lesions if item not in letters)]
     groups = {item: group for group in evidence.lesions for item in group}
     added = [mark.id for mark in analysis.marks if mark.plugin == DENTIST]
 
@@ -77,8 +79,8 @@ def _film(diagnosis: Diagnosis, index: int) -> dict[str, Any]:
             "colour": overlay.colour_of(item),
             "kind": plain.kind,
             "text": wording.finding(plain),
-            "doubtful": plain.probability < overlay.PROBABLE,
-            "negative": plain.probability < overlay.POSSIBLE,
+            "doubtful": plain.probability < PROBABLE,
+            "negative": plain.probability < POSSIBLE,
             "slices": plain.details.get("slices"),
             "found": [{"kind": e.finding.kind, "at": _shape(e)["box"]} for e in here if e.source != DENTIST],
             "added": [added.index(each.mark) for each in here if each.source == DENTIST],
@@ -86,8 +88,12 @@ def _film(diagnosis: Diagnosis, index: int) -> dict[str, Any]:
 
     teeth = overlay.teeth_on(analysis, evidence, index)
     return {
-        "how": wording.tooth_taken(film),
-        "conflict": bool(film.conflict),
+        "counts_for": [
+            chart.fdi
+            for chart in diagnosis.visit.teeth
+            if chart.fdi and any(item.image == index for item in evidence.by_tooth.get(chart.fdi, ()))
+        ],
+        "conflict": film.conflict,
         "sides": overlay.slice_sides(analysis.scan) if analysis.scan.grid else overlay.film_sides(film),
         "not_read": list(dict.fromkeys(film.abstentions.values())),
         "teeth": [_shape(item) | {"taken": item.finding in film.taken} for item in teeth],

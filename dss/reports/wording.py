@@ -16,12 +16,11 @@ from dss.model.evidence import Film
 from dss.model.report import Advice, Mark, Reason, ToothReport
 from dss.model.tooth import BY_FDI
 from dss.model.visit import Values
+from dss.reports.letters import TREATMENTS, letters_of
 from dss.yaml_reader import name_of
 
 PROBABLY_DEEP = 0.5
 MOST_CANDIDATES_SHOWN = 3
-TREATMENTS = ("restoration", "crown", "root_filling", "implant", "missing_tooth")
-"""Kinds of finding that show earlier dentistry, not disease."""
 _PLAIN = re.compile(r"\w+: (y|n|yes|no|true|false|[\d.]+/10)", re.IGNORECASE)
 
 
@@ -35,7 +34,7 @@ class ChartLine(NamedTuple):
 
 def numbered(diagnosis: Diagnosis, fdi: str) -> str:
     """A tooth in the practice's notation."""
-    return BY_FDI[fdi].written(diagnosis.base.vocabulary.notation)
+    return BY_FDI[fdi].written(diagnosis.notation)
 
 
 def urgency(diagnosis: Diagnosis) -> str:
@@ -186,10 +185,16 @@ def chart_marks(diagnosis: Diagnosis) -> list[tuple[Mark, bool]]:
 def film_chart(diagnosis: Diagnosis) -> list[ChartLine]:
     """One line for each lesion or filling: those of the charted teeth first, then disease before earlier dentistry."""
     report, lines = diagnosis.report, []
+    letters = {
+        item.id: letter
+        for index, analysis in enumerate(diagnosis.analyses)
+        if not analysis.scan.grid
+        for item, letter in letters_of(analysis, diagnosis.films, index).items()
+    }
     for mark, charted in chart_marks(diagnosis):
         x0, y0, x1, y1 = mark.box
-        place = messages.UNNUMBERED_TOOTH.format(
-            x=(x0 + x1) // 2, y=(y0 + y1) // 2, image=report.images[mark.image].name
+        place = (messages.LETTERED if mark.id in letters else messages.UNNUMBERED_TOOTH).format(
+            letter=letters.get(mark.id), x=(x0 + x1) // 2, y=(y0 + y1) // 2, image=report.images[mark.image].name
         )
         tooth = numbered(diagnosis, mark.tooth) if mark.tooth else messages.THIS_TOOTH if charted else place
         lines.append(ChartLine(f"{tooth}: {finding(mark)}", charted, mark.kind in TREATMENTS))
@@ -211,7 +216,7 @@ def film_limits(diagnosis: Diagnosis) -> list[str]:
 
 
 def film_advice(diagnosis: Diagnosis) -> list[str]:
-    notation, lines = diagnosis.base.vocabulary.notation, []
+    notation, lines = diagnosis.notation, []
     for advice in diagnosis.report.film_advice:
         teeth = [numbered(diagnosis, advice.teeth[0]), *(BY_FDI[fdi].number(notation) for fdi in advice.teeth[1:])]
         lines.append(f"{', '.join(teeth)}: {advice.text}")

@@ -15,6 +15,7 @@ from dss import reports
 from dss.host.analysis import MARK_KINDS
 from dss.knowledge.base import REQUIRED
 from dss.knowledge.vocabulary import NOT_POSSIBLE, Key
+from dss.messages import UNITS
 from dss.model.report import Report
 from dss.model.tooth import TEETH, read_tooth
 from dss.scans import find_images, limits
@@ -156,6 +157,7 @@ def _field(key: Key) -> dict[str, Any]:
         "score": key.score,
         "synonyms": key.synonyms,
         "units": list(key.units),
+        "unit": UNITS.get(key.ucum, ""),
         "blank": "not recorded" if key.number and key.role != "deciding" else BLANKS[key.role],
         "values": [*key.values, *([NOT_POSSIBLE] if key.values and key.role != "sign" else [])],
         "range": key.number and [key.number.low, key.number.high],

@@ -11,6 +11,7 @@ from fastapi.responses import Response
 from dss import reports
 from dss.model.visit import Values, VisitImage
 from dss.scans import ImageOptions
+from dss.scans.identity import Patient
 from dss.service.bodies import JSON, JSON_BYTES, read_form, read_json
 from dss.service.schemas import Closed, Text
 from dss.service.state import service_of
@@ -28,6 +29,11 @@ class Draft(Closed):
 class VisitFile(Closed):
     name: str
     text: Text
+
+
+class Patients(Closed):
+    new: Patient
+    known: list[Patient]
 
 
 @router.post("/answer")
@@ -56,6 +62,13 @@ async def answer(request: Request, format: Literal["screen", "referral", "patien
         return Response(msgspec.json.encode(shown), media_type=JSON)
 
     return await (service.diagnosing if format == "screen" else service.drawing).run(respond)
+
+
+@router.post("/other-patient")
+async def other_patient(request: Request) -> Patient | None:
+    """Give the first known patient who is surely not the new one."""
+    patients = await read_json(request, Patients)
+    return next(filter(patients.new.differs_from, patients.known), None)
 
 
 @router.post("/open")

@@ -11,7 +11,7 @@ from dss.errors import InputError, Problems, error_at, suggest
 from dss.files import decode, read_text
 from dss.knowledge.history_words import ALLERGY, CONDITION, HEADINGS, MEDICINE, history_words
 from dss.knowledge.vocabulary import FIXED_KEYS, Key, Vocabulary
-from dss.model.tooth import TEETH, Tooth, read_tooth
+from dss.model.tooth import TEETH, Tooth, read_notation, read_tooth
 from dss.model.visit import ToothChart, Visit, VisitImage
 from dss.scans import ImageOptions, limits
 from dss.visits.review import REVIEW_KEYS, read_review
@@ -100,7 +100,7 @@ class _VisitReader:
         entries = self._entries(tree, (*FIXED_KEYS, *VISIT_KEYS))
         # A clinic's vocabulary may have a finding named like a key of the visit. The finding then keeps the name.
         own = {name: entries.pop(name) for name in list(entries) if name not in self.vocabulary.keys}
-        self.notation = self._read(own, "notation", str) or self.vocabulary.notation
+        self.notation = self._read(own, "notation", read_notation) or self.vocabulary.notation
         self._read(own, "version", _check_version)
         teeth = list(self._teeth(*own["teeth"])) if "teeth" in own else []
         tooth, values = self._read(own, "tooth", self._tooth), dict[str, str | float]()
@@ -122,6 +122,7 @@ class _VisitReader:
             folder=folder,
             reference=self._read(own, "reference", str) or "",
             date=self._read(own, "date", read_date),
+            notation=self.notation,
             notes="\n".join(filter(None, notes)),
             dentist_diagnosis=self._read(own, "dentist_diagnosis", str) or "",
             dentist_plan=self._read(own, "dentist_plan", str) or "",

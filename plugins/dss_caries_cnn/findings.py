@@ -139,8 +139,7 @@ class _FilmFindings:
         details = {"size_mm": round(size, 0 if approximate else 1)} | (
             {"size_approximate": True} if approximate else {}
         )
-        note = f"about {size:.0f} mm wide" if approximate else f"{size:.1f} mm wide"
-        return self._finding("apical_lesion", chance, lesion.region, details=details, note=note)
+        return self._finding("apical_lesion", chance, lesion.region, details=details)
 
     def _treatments(self, index: int, restorations: Sequence[Region]) -> Iterator[Finding]:
         maps, owners, tooth = self.film.maps, self.film.owners, self.film.teeth[index]

@@ -24,7 +24,7 @@ class Marker:
 
     def __init__(self):
         self.calls, self.gate = 0, threading.Event()
-        self.modality, self.teeth = "periapical", []
+        self.modality, self.teeth, self.numbers = "periapical", [], ("36", "37")
         self.gate.set()
 
     @dss.hookimpl
@@ -46,8 +46,8 @@ class Marker:
             return dss.Reading(
                 [canal, crack], mask=(scan.pixels > 0.9).astype("uint8"), picture=np.zeros((20, 30, 3), "uint8")
             )
-        first = dss.Finding("tooth", 0.99, (250, 60, 460, 470), tooth="36")
-        second = dss.Finding("tooth", 0.99, (465, 75, 680, 500), tooth="37")
+        first = dss.Finding("tooth", 0.99, (250, 60, 460, 470), tooth=self.numbers[0])
+        second = dss.Finding("tooth", 0.99, (465, 75, 680, 500), tooth=self.numbers[1])
         lesion = dss.Finding("caries", 0.93, (402, 120, 458, 192), within=first, details={"deep": 0.9})
         return dss.Reading([first, second, lesion])
 

@@ -89,7 +89,7 @@ def test_a_held_image_is_analysed_once_and_a_dismissed_mark_leaves_the_evidence(
     dismissed, plain = diagnose(client, id=held, dismissed=[2]).json(), diagnose(client).json()
     assert dismissed["scores"] == plain["scores"]
     assert dismissed["urgency"] == plain["urgency"] != direct["urgency"]
-    assert "looks like 37" in diagnose(client, id=held, at=[560, 200]).json()["focus"]["how"]
+    assert "looks like FDI 37" in diagnose(client, id=held, at=[560, 200]).json()["focus"]["how"]
     assert diagnose(client, id=held, at=[5000, 0]).status_code == 422
     assert plugin.calls == 2
 

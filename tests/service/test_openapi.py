@@ -27,6 +27,8 @@ def test_schemathesis_finds_no_server_error(listen, clinic):
             )
             @given(operation.as_strategy(generation_mode=mode))
             def answers_as_described(case):
-                case.call_and_validate(headers={"Authorization": f"Bearer {service.edit_token}"}, checks=CHECKS)
+                case.call_and_validate(
+                    headers={"Authorization": f"Bearer {service.edit_token}"}, checks=CHECKS, timeout=120
+                )
 
             answers_as_described()

@@ -61,6 +61,22 @@ function nextTests({ lead, teeth }) {
   return shown.length > 0 && part("Next tests", el("div", { class: "row", id: "next-tests" }, shown));
 }
 
+function notOnAFilm({ lead, films }) {
+  const seen = Object.values(films);
+  if (!lead.tooth || !seen.length || seen.some((film) => film.counts_for.includes(lead.tooth))) return null;
+  const goToFilms = () => {
+    byId("films").scrollIntoView();
+    byId("film-teeth").querySelector("button")?.focus();
+  };
+  const text = `No film counts for ${numberOf(lead.tooth)} yet. `;
+  return el(
+    "p",
+    { class: "message warn", id: "not-on-a-film" },
+    text,
+    button("Say which tooth it shows", goToFilms, { class: "link" }),
+  );
+}
+
 /** Teeth that get the same advice stand together. */
 function otherTeeth({ lead, teeth }) {
   const numbers = new Map();
@@ -121,6 +137,7 @@ function disagree() {
 function result(answer) {
   const { lead } = answer;
   const own = Object.entries(OWN).filter(([name]) => page.visit.texts[name]);
+  const alerts = answer.alerts.map((text) => el("p", { class: "message alert" }, text));
   const todo = [...lead.recommendations.map(advice), ...answer.film_advice.map((text) => advice({ text }))];
   const why = answer.reasons.map(({ text, block, rule }) =>
     el(
@@ -133,7 +150,7 @@ function result(answer) {
   );
   return [
     answer.rules_notice && el("p", { class: "message bad" }, answer.rules_notice),
-    answer.alerts.map(({ text }) => el("p", { class: "message alert" }, text)),
+    answer.urgency === "emergency" && alerts,
     answer.unread.map(unread),
     own.length > 0 &&
       el(
@@ -151,13 +168,11 @@ function result(answer) {
         "div",
         { class: "row" },
         button("Overrule", overrule, { id: "overrule", title: "Put your own diagnosis or plan in the documents" }),
-        button("I disagree", disagree, {
-          id: "disagree",
-          class: "quiet",
-          title: "Take this chart to the rule editor, to change the rules",
-        }),
+        el("small", {}, "with your own diagnosis or plan"),
       ),
     ),
+    answer.urgency !== "emergency" && alerts,
+    notOnAFilm(answer),
     nextTests(answer),
     todo.length > 0 && part("What to do", el("ol", {}, todo)),
     otherTeeth(answer),
@@ -187,6 +202,12 @@ function result(answer) {
         "On the films",
         answer.film_limits.map((text) => el("p", {}, `${sentence(text)}.`)),
       ),
+    el(
+      "div",
+      { class: "row" },
+      button("I disagree", disagree, { id: "disagree" }),
+      el("small", {}, "opens this chart in the rule editor"),
+    ),
     el("small", {}, answer.notice),
   ];
 }
@@ -225,7 +246,7 @@ function show(loadExample) {
   );
   const worst =
     answer?.urgency === "emergency"
-      ? answer.alerts[0]?.text
+      ? answer.alerts[0]
       : answer?.unread.length
         ? "A value cannot be read."
         : lead || answer?.heading;

@@ -19,7 +19,10 @@ const todays = () => page.visit.films.filter(({ review }) => !review.earlier);
 
 function draft() {
   const ready = todays().filter((film) => film.isReady(page.visit));
-  return { visit: page.visit.toFile(), held: Object.fromEntries(ready.map((film) => [film.path, film.analysis.id])) };
+  return {
+    visit: page.visit.toFile(page.notation),
+    held: Object.fromEntries(ready.map((film) => [film.path, film.analysis.id])),
+  };
 }
 
 /** Why no document can be made of the visit as it stands, or "". */

@@ -1,6 +1,6 @@
 // The chart: the patient and the complaint once, then a grid of teeth by tests. It is built from the vocabulary.
 
-import { button, byId, count, el, fill, sentence, words } from "../shared/dom.js";
+import { button, byId, el, fill, sentence, words } from "../shared/dom.js";
 import { control, controlId, isYesOrNo } from "./controls.js";
 import { emit, numberOf, on, page, toothOf } from "./page.js";
 import { removeTooth } from "./teeth.js";
@@ -30,6 +30,15 @@ const answerOf = (fdi) => {
 const nextTests = () =>
   page.answer ? [page.answer.lead, ...page.answer.teeth].flatMap((each) => each.next_tests) : [];
 
+const labelOf = (key) => sentence(key.label) + (key.unit && ` (${key.unit})`);
+
+/** The teeth whose numbers are in the search field, if it holds nothing else. */
+function teethTyped() {
+  const typed = query().split(" ");
+  const teeth = typed.map((text) => page.vocabulary.teeth.find((tooth) => plain(tooth[page.notation]) === text));
+  return teeth.every(Boolean) ? teeth : [];
+}
+
 function matches(key) {
   const texts = [key.name, key.label, key.help, ...key.names, ...key.values, ...Object.keys(key.synonyms)];
   return texts.some((text) => ` ${plain(text)}`.includes(` ${query()}`));
@@ -38,7 +47,11 @@ function matches(key) {
 function isPresent({ key: name, below }) {
   const key = page.keys.get(name);
   const holds = (value) => (below === null ? value !== key.values[0] : parseFloat(value) < below);
-  return key && everyValues().some((values) => values[name] && holds(values[name]));
+  const marks = Object.values(page.answer?.films ?? {}).flatMap((film) => film.marks);
+  const isMarked = marks.some(
+    (mark) => mark.kind === name && !mark.negative && mark.tooth && page.visit.tooth(mark.tooth),
+  );
+  return isMarked || (key && everyValues().some((values) => values[name] && holds(values[name])));
 }
 
 function reveal() {
@@ -81,8 +94,7 @@ function section({ title, keys }) {
     .toSorted((a, b) => isRare(a) - isRare(b))
     .map((key) => {
       const made = control(key, general, null, chips.includes(key) && "chip");
-      const labelled =
-        keys.length > 1 && plain(key.label) === plain(title) ? null : el("span", {}, sentence(key.label));
+      const labelled = keys.length > 1 && plain(key.label) === plain(title) ? null : el("span", {}, labelOf(key));
       const node = chips.includes(key)
         ? made.node
         : el(key.range ? "label" : "div", { class: "labelled" }, labelled, made.node);
@@ -117,7 +129,7 @@ function section({ title, keys }) {
   );
   refreshers.push(() => {
     const folded = keys.filter(isFolded);
-    denied.textContent = folded.length ? `No to ${count(folded.length, "question")}` : "";
+    denied.textContent = folded.length ? `${folded.length} answered “no”` : "";
     denied.title = folded.map(({ label }) => label).join(", ");
     more.hidden ||= !hasMore && !folded.length && !opened.has(title);
     deny.hidden = Boolean(query()) || blank().length < 2;
@@ -177,7 +189,7 @@ function row(key) {
   const node = el(
     "div",
     { class: "test" },
-    el("span", { title: key.help }, sentence(key.label)),
+    el("span", { title: key.help }, labelOf(key)),
     cells.map((cell) => el("div", { class: "cell" }, cell.node)),
   );
   refreshers.push(() => {
@@ -228,7 +240,7 @@ function grid() {
     numbers.length > 0 && notesRow(),
   );
   table.style.setProperty("--teeth", teeth.length);
-  const keyboard = el("small", { class: "keyboard" }, "Arrows move, a digit picks a value, Backspace clears.");
+  const keyboard = el("small", { class: "keyboard" }, "Arrows move, a digit picks, Backspace clears, / searches.");
   return [
     el("div", { class: `scroller${teeth.length > 3 ? " wide" : ""}` }, table),
     el("div", { class: "row" }, el("span", { class: "grow" }, moreButton("teeth", "More tests and signs")), keyboard),
@@ -268,7 +280,9 @@ function refresh() {
   for (const refresher of refreshers) refresher();
   const anyTest = byId("grid").querySelector(".test:not([hidden], .head)");
   byId("grid").hidden = !anyTest;
-  byId("no-match").hidden = Boolean(anyTest || byId("chart").querySelector(".section:not([hidden])"));
+  const teeth = teethTyped().map(({ name }) => `the ${name}`);
+  byId("no-match").textContent = teeth.length ? `Enter examines ${teeth.join(", ")}.` : "No finding has that name.";
+  byId("no-match").hidden = !teeth.length && Boolean(anyTest || byId("chart").querySelector(".section:not([hidden])"));
 }
 
 /** Bring a finding into view, on a tooth if it is a tooth's. */
@@ -286,11 +300,23 @@ export function setUpChart() {
   byId("search").oninput = refresh;
   byId("search").onkeydown = ({ key }) => {
     if (key !== "Enter" || !query()) return;
+    const teeth = teethTyped();
+    for (const { fdi } of teeth) page.visit.addTooth(fdi);
+    if (teeth.length) {
+      byId("search").value = "";
+      emit("change");
+      return byId("grid").querySelector(`.test:not([hidden]) [id$="-${teeth[0].fdi}"]:not(.tooth-head)`)?.focus();
+    }
     const found = [...page.keys.values()].filter(matches);
     const best =
       found.find((each) => [each.label, each.name].some((text) => plain(text).startsWith(query()))) ?? found[0];
     if (best) setTimeout(goTo, 0, best.name); // after this key is done, or it would press the button that it leads to
   };
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target.closest("input, textarea, dialog")) return;
+    event.preventDefault();
+    byId("search").focus();
+  });
   on("start", () => {
     revealed.clear();
     opened.clear();

@@ -5,18 +5,20 @@ import { call, request } from "../shared/api.js";
 const UPLOADS_AT_ONCE = 2;
 /** Only a guess, which saves analysing most volumes twice. */
 const LOOKS_LIKE_A_VOLUME = /\.(nii|gz|nrrd|zip)$/i;
-const OPTION_WORDS = {
-  "point at the tooth meant with --at X,Y,Z": "tap the tooth meant",
-  "point at the tooth meant with --at": "tap the tooth meant",
-  "give its number, or point at it with --at": "pick it on the chart, or tap it here",
-  "give the image its tooth": "tap the tooth meant",
-  "--at": "the point",
-  "--spacing": "the scale",
-  "--modality": "the kind of image",
+/** For each option of the command line: what it is called here, and what to do here in its place. */
+const OPTIONS = {
+  at: ["the point", "tap the tooth meant"],
+  spacing: ["the pixel size", "give the pixel size in mm"],
+  modality: ["the kind of image", "say which kind of image it is"],
+  series: ["the series", "give the number of the one meant"],
 };
+const OPTION = `--(${Object.keys(OPTIONS).join("|")})\\b`;
 
-/** Messages name the command line's options for what are taps and fields here. */
-export const forThePage = (text) => Object.entries(OPTION_WORDS).reduce((said, pair) => said.replaceAll(...pair), text);
+/** A message may end in a clause on which option to use. The options' names are stable, and its wording is not. */
+export const forThePage = (text) =>
+  text
+    .replace(new RegExp(`; [^;\\n]*${OPTION}[^;:\\n]*`, "g"), (_, name) => `; ${OPTIONS[name][1]}`)
+    .replace(new RegExp(OPTION, "g"), (_, name) => OPTIONS[name][0]);
 
 const queues = Array.from({ length: UPLOADS_AT_ONCE }, () => Promise.resolve());
 let made = 0;

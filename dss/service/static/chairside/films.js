@@ -1,20 +1,20 @@
 // The films of the visit: their thumbnails, and the review of the one on show.
 
-import { button, byId, el, fill, select, sentence, svg, words } from "../shared/dom.js";
+import { button, byId, el, fill, sentence, svg, words } from "../shared/dom.js";
 import { forThePage } from "./film.js";
 import { arriving } from "./intake.js";
 import { choose, emit, numberOf, on, page, redraw } from "./page.js";
-import { pickTool, setUpViewer, showFilms, stages } from "./viewer.js";
+import { enlarge, pickTool, setUpViewer, showFilms, stages } from "./viewer.js";
 
 /** The films on show, the latest choice first. */
 let chosen = [];
-/** The film whose options are in the form. */
-let inForm = null;
 
 const kindOf = ({ analysis }) => (analysis.modality === "cbct" ? "CBCT" : sentence(analysis.modality));
 
+/** The second tap of a double tap would land on whichever mark has moved up the list. */
 function change(job) {
-  return () => {
+  return (event) => {
+    if (event.detail > 1) return;
     job();
     emit("change");
   };
@@ -89,6 +89,37 @@ function dismissedRow({ review }, place, index) {
   );
 }
 
+/** Which charted teeth the film counts for, and one tap to say which it was taken for. */
+function teethOf(film, seen) {
+  const { numbers } = page.visit;
+  const [given, isPanoramic] = [film.options.tooth, film.analysis.modality === "panoramic"];
+  const listed = (teeth) => teeth.map(numberOf).join(", ");
+  const missing = numbers.filter((fdi) => !seen.counts_for.includes(fdi));
+  const asks = numbers.length > 0 && !seen.counts_for.length && !isPanoramic;
+  const choice = (fdi) =>
+    button(
+      numberOf(fdi),
+      change(() => (film.options = { ...film.options, tooth: fdi === given ? null : fdi, at: null })),
+      {
+        id: `taken-for-${fdi}`,
+        class: asks && !given && "wanted",
+        "aria-pressed": fdi === given,
+      },
+    );
+  const choices = [...new Set([...(isPanoramic ? [] : numbers), given])].filter(Boolean).map(choice);
+  const said = [
+    !numbers.length && "Tap a tooth on the film to examine it.",
+    seen.counts_for.length > 0 && `Counts for ${listed(seen.counts_for)}.`,
+    asks && "Counts for no tooth yet.",
+    asks && (given || film.analysis.volume) && "Tap the tooth on the film.",
+    isPanoramic && missing.length > 0 && `Not found: ${listed(missing)}. Tap it on the film.`,
+  ];
+  return [
+    el("p", { class: !asks && "muted" }, said.filter(Boolean).join(" ")),
+    choices.length > 0 && el("div", { class: "row" }, el("small", {}, "Taken for"), choices),
+  ];
+}
+
 function reviewOf(film, seen) {
   const { visit } = page;
   const remove = async () => {
@@ -98,16 +129,6 @@ function reviewOf(film, seen) {
     visit.films = visit.films.filter((each) => each !== film);
     emit("change");
   };
-  const numbers = [...new Set([...visit.numbers, film.options.tooth].filter(Boolean))];
-  const takenFor = select(
-    [["", "Tooth not stated"], ...numbers.map((fdi) => [fdi, `Taken for ${numberOf(fdi)}`])],
-    film.options.tooth ?? "",
-    {
-      id: "film-tooth",
-      "aria-label": "The tooth that the film was taken for",
-      onchange: change(() => (film.options = { ...film.options, tooth: takenFor.value || null, at: null })),
-    },
-  );
   const age = change(() => (film.review.earlier = !film.review.earlier));
   const [lesions, rest] = [true, false].map(
     (wanted) => seen?.marks.filter((mark) => Boolean(mark.letter || mark.negative) === wanted) ?? [],
@@ -117,17 +138,16 @@ function reviewOf(film, seen) {
     el(
       "div",
       { class: "row" },
-      !film.review.earlier && takenFor,
-      el("span", { class: "grow" }),
-      button(film.review.earlier ? "It is today's" : "It is earlier", age, {
+      el("small", { class: "grow film-name" }, film.name),
+      button(film.review.earlier ? "Use as today's" : "Set aside as earlier", age, {
         class: "quiet",
         id: "film-earlier",
         title: "An earlier film is for comparison, and is no evidence",
       }),
-      button("Remove", remove, { class: "quiet", id: "remove-film" }),
+      button("Remove film", remove, { class: "quiet", id: "remove-film" }),
     ),
     film.problem && el("p", { class: "message bad" }, sentence(forThePage(film.problem))),
-    seen?.how && el("p", { class: seen.conflict ? "message warn" : "muted" }, `${sentence(forThePage(seen.how))}.`),
+    seen?.conflict && el("p", { class: "message warn" }, `${sentence(seen.conflict)}.`),
     el(
       "ul",
       { class: "plain" },
@@ -138,7 +158,7 @@ function reviewOf(film, seen) {
       el(
         "details",
         { id: "dentistry", open: byId("dentistry")?.open },
-        el("summary", {}, `Earlier dentistry (${rest.length})`),
+        el("summary", {}, `Fillings, crowns and gaps (${rest.length})`),
         el("ul", { class: "plain" }, rows(rest)),
       ),
     seen?.not_read.length > 0 &&
@@ -191,12 +211,15 @@ function show() {
       page.notation,
       film?.review.added.length > 0 && page.isCurrent,
     ],
-    () => fill(byId("review"), film && reviewOf(film, seen)),
+    () => {
+      fill(byId("film-teeth"), seen && teethOf(film, seen));
+      fill(byId("review"), film && reviewOf(film, seen));
+    },
   );
   byId("film-details").hidden = !film;
-  if (film && inForm !== film)
-    for (const field of byId("film-options").querySelectorAll("[name]")) field.value = film.options[field.name] || "";
-  inForm = film;
+  redraw("options", [film?.path, film?.options], () => {
+    for (const field of byId("film-options").querySelectorAll("[name]")) field.value = film?.options[field.name] || "";
+  });
 }
 
 export function setUpFilms() {
@@ -207,6 +230,9 @@ export function setUpFilms() {
     film.options = { ...film.options, ...Object.fromEntries(new FormData(event.target)) };
     emit("change");
   };
-  on("start", () => pickTool(null));
+  on("start", () => {
+    pickTool(null);
+    enlarge(false);
+  });
   on("show", show);
 }

@@ -1,13 +1,18 @@
 // Taking films into the visit: dropped, pasted, picked or from the tray. A film joins only once it has been read.
 
+import { call } from "../shared/api.js";
 import { attempt, button, byId, el, fill, sentence } from "../shared/dom.js";
 import { Film, forThePage } from "./film.js";
 import { choose, emit, on, page, startVisit } from "./page.js";
 import { inMemory, isUnsaved, isVisitFile, openVisit, readVisit } from "./saving.js";
+import { enlarge } from "./viewer.js";
+import { today } from "./visit.js";
 import { isZip, unzip, zip } from "./zip.js";
 
 const FLAT_KINDS = ["periapical", "bitewing", "panoramic"];
-const NOT_FILMS = /^(\.|dicomdir$|thumbs\.db$|desktop\.ini$)/i;
+/** What lies beside the films in an exported folder. */
+const NOT_FILMS = /^(\.|dicomdir$)|\.(db|ini|inf|xml|json|txt|log|html?|exe|dll)$/i;
+const OLDEST = 110;
 const [SAME, NEW] = ["Same patient", "New patient"];
 
 /** The films that are being read, and have not joined the visit. */
@@ -15,7 +20,13 @@ export const arriving = new Set();
 /** Each batch waits for the one before, so that only one question is asked at a time. */
 let turn = Promise.resolve();
 
-export const patientInWords = ({ name, id, born }) => [name, id, born && `born ${born}`].filter(Boolean).join(", ");
+const birthday = ({ born }) =>
+  born
+    .match(/^(\d{4})(\d\d)(\d\d)$/)
+    ?.slice(1)
+    .join("-");
+export const patientInWords = (patient) =>
+  [patient.name, patient.id, birthday(patient) && `born ${birthday(patient)}`].filter(Boolean).join(", ");
 
 function refuse(text, ...choices) {
   const close = button("×", () => message.remove(), { class: "quiet", "aria-label": "Close" });
@@ -32,53 +43,75 @@ function refuse(text, ...choices) {
 /** Resolves to the films that a file gave: none if it is refused, and several for a zip of radiographs. */
 async function read(film) {
   const { upload_bytes, max_images } = page.vocabulary;
+  const retry = (more) => takeFilms([new Film(film.blob, film.name, { ...film.options, ...more }, film.review)]);
   try {
     if (film.blob.size > upload_bytes) throw new Error(`it is larger than the limit of ${upload_bytes / 1e6} MB`);
     film.blob = await inMemory(film.blob);
     await film.read(page.visit);
     if (film.analysis.modality !== "unknown") return [film];
-    const retry = (modality) => () => takeFilms([new Film(film.blob, film.name, { modality }, film.review)]);
-    const kinds = FLAT_KINDS.map((kind) => button(sentence(kind), retry(kind)));
     refuse(
       `${film.name} does not look like a dental radiograph, and was not added. If it is one, say which kind:`,
-      ...kinds,
+      ...FLAT_KINDS.map((modality) => button(sentence(modality), () => retry({ modality }))),
     );
   } catch (error) {
-    const members = error.status === 422 && (await isZip(film.blob)) ? [...(await unzip(film.blob))] : [];
-    if (/radiographs/.test(error.message) && members.length > 1 && members.length <= max_images) {
-      const files = await Promise.all(
-        members.map(async ([path, open]) => new File([await open()], path.split("/").at(-1))),
-      );
-      return (await Promise.all(filmsOf(files, film.review).map(read))).flat();
-    }
-    const reason = forThePage(error.message.replace(film.name, "it").replace(/^it: /, "it "));
-    refuse(`${film.name} was not added: ${reason}`);
+    const reason = `${film.name} was not added: ${forThePage(error.message.replace(film.name, "it").replace(/^it: /, "it "))}`;
+    const wanted = error.message.match(/--(series|spacing)\b/)?.[1];
+    const files = error.status === 422 && !wanted ? await filesInZip(film.blob, max_images).catch(() => []) : [];
+    if (files.length > 1) return (await Promise.all(filmsOf(files, film.review).map(read))).flat();
+    const field = el("input", { inputmode: "decimal", size: 6, "aria-label": sentence(forThePage(`--${wanted}`)) });
+    refuse(reason, ...(wanted ? [field, button("Try again", () => retry({ [wanted]: field.value }))] : []));
   }
   film.close();
   return [];
 }
 
-/** Resolves to whether a film may join the visit, which may be a new one by then. `first` is for a batch's first film. */
+async function filesInZip(blob, most) {
+  const named = [...((await isZip(blob)) ? await unzip(blob) : [])].map(([path, open]) => [
+    path.split("/").at(-1),
+    open,
+  ]);
+  const films = named.filter(([name]) => !NOT_FILMS.test(name) && !/\.zip$/i.test(name));
+  return films.length > most ? [] : Promise.all(films.map(async ([name, open]) => new File([await open()], name)));
+}
+
+/**
+ * Resolves to whether a film may join the visit, which may be a new one by then. `first` is for a batch's first film.
+ * As in the tray, only the very same header goes without a question.
+ */
 async function admit(film, first) {
   const { visit } = page;
   const own = film.analysis.patient;
   const known = visit.films.map(({ analysis }) => analysis?.patient).filter(Boolean);
   if (own && known.some((other) => JSON.stringify(other) === JSON.stringify(own))) return true;
-  const differs = own && known.length > 0;
-  if (!differs && !(first && visit.isBegun && !film.review.earlier)) return true;
+  const named = own && known.length > 0;
+  const { reference } = visit.texts;
+  if (!named && !(first && (visit.isBegun || reference) && !film.review.earlier)) return true;
+  const other = named && (await call("/v1/chairside/other-patient", { new: own, known }).catch(() => known[0]));
   const text = [
-    differs ? `This visit has films of ${patientInWords(known[0])}.` : "A visit is open.",
+    named
+      ? `This visit has films of ${patientInWords(other || known[0])}.`
+      : `A visit is open${reference && `, for ${reference}`}.`,
     own ? `The new film is of ${patientInWords(own)}.` : `The new film is ${film.name}.`,
     first && isUnsaved() && "A new patient closes this visit, which is not saved.",
   ];
-  const labels = !first || film.review.earlier ? [SAME] : differs ? [SAME, NEW] : [NEW, SAME];
+  const labels = !first || film.review.earlier ? [SAME] : other ? [SAME, NEW] : [NEW, SAME];
   const answer = await choose(
-    differs ? "This film names another patient" : "Same patient?",
+    other ? "This film names another patient" : "Same patient?",
     text.filter(Boolean).join(" "),
     labels,
   );
   if (answer === NEW) startVisit();
   return Boolean(answer);
+}
+
+/** The first film that names a patient gives the reference and the age, where those are blank. */
+function takePatient(patient) {
+  const { texts, general, films } = page.visit;
+  if (!patient || films.some(({ analysis }) => analysis?.patient)) return;
+  texts.reference ||= patient.id;
+  const day = texts.date || today();
+  const age = birthday(patient) && Math.floor((day.replaceAll("-", "") - patient.born) / 10_000);
+  if (age >= 1 && age <= OLDEST && page.keys.has("age")) general.age ??= String(age);
 }
 
 /** Read films and add them, in their order. Resolves to those that joined. */
@@ -104,7 +137,8 @@ export function takeFilms(films) {
 async function join(film, batch) {
   const { max_images } = page.vocabulary;
   if (batch.visit !== page.visit) return false;
-  const first = batch.mustAsk && !batch.joined.length;
+  const [{ reference }, id] = [page.visit.texts, film.analysis.patient?.id];
+  const first = !batch.joined.length && Boolean(batch.mustAsk || (reference && id && !reference.includes(id)));
   if (!(await admit(film, first))) {
     if (first) batch.visit = null;
     return false;
@@ -112,17 +146,18 @@ async function join(film, batch) {
   if (page.visit.films.length >= max_images)
     return refuse(`${film.name} was not added: a visit holds at most ${max_images} films.`);
   batch.visit = page.visit;
+  takePatient(film.analysis.patient);
+  if (film.review.earlier && page.visit.films.length > 0) enlarge(true);
   film.asksToBeShown = batch.joined.push(film) === 1;
   return page.visit.films.push(film);
 }
 
-const filmsOf = (files, review) =>
-  files
-    .filter(({ name }) => !NOT_FILMS.test(name))
-    .map((file) => new Film(file, file.name, {}, { earlier: review?.earlier }));
+const filmsOf = (files, review) => files.map((file) => new Film(file, file.name, {}, { earlier: review?.earlier }));
 
 /** More files than a visit can have films are taken for the slices of one CBCT. */
-async function takeFiles(files, review = {}) {
+async function takeFiles(given, review = {}) {
+  const likely = given.filter(({ name }) => !NOT_FILMS.test(name) || /visit.*\.json$/i.test(name));
+  const files = likely.length ? likely : given;
   const isVisit = await Promise.all(files.map(isVisitFile));
   const [visits, others] = [files.filter((_, n) => isVisit[n]), files.filter((_, n) => !isVisit[n])];
   if (others.length > page.vocabulary.max_images) {

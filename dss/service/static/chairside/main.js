@@ -60,11 +60,13 @@ function listen() {
   byId("save-visit").onclick = () => attempt(saveVisit);
   on("start", () => {
     showTexts();
+    watchTray();
     say(byId("trouble"), null);
     for (const node of [byId("chart"), byId("work"), document.querySelector("main")]) node.scrollTop = 0;
   });
   on("show", () => {
     byId("save-visit").disabled = !page.visit.isBegun;
+    if (document.activeElement !== byId("reference")) byId("reference").value = page.visit.texts.reference;
     if (!page.visit.texts.date && document.activeElement !== byId("date")) byId("date").value = today();
   });
   addEventListener("hashchange", followLink);
@@ -73,7 +75,10 @@ function listen() {
 }
 
 await followLink();
-await watchHealth(() => attempt(() => loadVocabulary().then(() => emit("change"))));
+await watchHealth(() => {
+  attempt(() => loadVocabulary().then(() => emit("change")));
+  watchTray();
+});
 while (!page.vocabulary) await loadVocabulary().catch(() => new Promise((resolve) => setTimeout(resolve, 2000)));
 setUpTeeth();
 setUpChart();

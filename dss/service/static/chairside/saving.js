@@ -27,7 +27,7 @@ export function fileName(kind) {
 export async function saveVisit() {
   const { visit } = page;
   const file = visit.toFile();
-  const text = new Blob([JSON.stringify(file, null, 1)]);
+  const text = new Blob([JSON.stringify(visit.toFile(page.notation), null, 1)]);
   const archive = await zip([[VISIT_FILE, text], ...visit.films.map((film) => [film.path, film.blob])]);
   download(`${fileName("visit")}.dss`, archive, "application/octet-stream");
   saved = JSON.stringify(file);

@@ -26,7 +26,7 @@ export class Stage {
   #labels = [];
   #drawn = "";
 
-  /** `onTap` gets this stage, a point in the file's pixels, and the tooth that was tapped, if any. */
+  /** `onTap` gets this stage, the nearest point in the file's pixels, the tooth tapped, and whether the tap missed the film. */
   constructor(onTap) {
     this.picture = svg("image", { class: "picture", preserveAspectRatio: "none" });
     this.mask = svg("image", { class: "marks", preserveAspectRatio: "none" });
@@ -48,12 +48,14 @@ export class Stage {
       "aria-label": "Slice",
       oninput: () => this.goToSlice(this.slider.valueAsNumber),
     });
+    this.sliceNumber = el("small");
     this.volumeBar = el("div", { class: "row volume" });
     this.node = el("figure", { class: "stage" }, this.sides, canvas, this.volumeBar);
     const tap = (point, target) => {
-      const inside = point.every((value, axis) => value >= 0 && value < this.#size[axis]);
-      if (inside && (this.#view === SLICES || target.tooth))
-        onTap(this, target.tooth?.at ?? this.#toFile(point), target.tooth);
+      const within = point.map((value, axis) => Math.max(0, Math.min(this.#size[axis] - 1, value)));
+      const isOutside = within.some((value, axis) => Math.abs(value - point[axis]) > 1);
+      if (this.#view === SLICES || target.tooth)
+        onTap(this, target.tooth?.at ?? this.#toFile(within), target.tooth, isOutside);
     };
     this.zoom = new PanZoom(canvas, tap, ({ deltaY }) => {
       if (!this.#analysis.volume || this.#view !== SLICES) return false;
@@ -108,7 +110,13 @@ export class Stage {
       this.film.options = { ...this.film.options, at: null, tooth: null };
       emit("change");
     };
-    fill(this.volumeBar, this.views, this.slider, this.film.options.at && button("Another tooth", another));
+    fill(
+      this.volumeBar,
+      this.views,
+      this.slider,
+      this.sliceNumber,
+      this.film.options.at && button("Another tooth", another),
+    );
   }
 
   goToSlice(slice) {
@@ -162,7 +170,8 @@ export class Stage {
     const isSlice = this.#view === SLICES;
     this.#load();
     this.slider.value = this.#slice;
-    this.slider.hidden = !isSlice;
+    this.slider.hidden = this.sliceNumber.hidden = !isSlice;
+    this.sliceNumber.textContent = `Slice ${(this.#toFile([0, 0])[2] ?? 0) + 1}`;
     const sides = film.review.earlier ? ["Earlier film", "", ""] : isSlice && seen ? seen.sides : ["\xa0"];
     fill(
       this.sides,
@@ -189,7 +198,7 @@ export class Stage {
     );
   }
 
-  #findings({ teeth, marks }) {
+  #findings({ teeth, marks, counts_for }) {
     const { volume } = this.#analysis;
     const z = this.#toFile([0, 0])[2];
     const points = ({ outline, box }) => (outline.length > 1 ? outline : cornersOf(box)).map(this.#fromFile).join(" ");
@@ -205,8 +214,19 @@ export class Stage {
       colour,
       kind: "letter",
     });
-    const numbered = outlined.filter(({ tooth }) => tooth).sort((a, b) => b.taken - a.taken);
-    this.#labels = [...shown.filter((mark) => mark.letter).map(letter), ...numbered.map(number)];
+    const { at, tooth: meant } = this.film.options;
+    const pointed =
+      volume && at && meant
+        ? [{ text: numberOf(meant), at: this.#fromFile(at).slice(0, 2), kind: "number taken" }]
+        : [];
+    const numbers = (wanted) => outlined.filter(({ tooth, taken }) => tooth && taken === wanted).map(number);
+    this.#labels = [
+      ...pointed,
+      ...numbers(true),
+      ...shown.filter((mark) => mark.letter).map(letter),
+      ...numbers(false),
+    ];
+    const isAside = (mark) => !mark.letter && !mark.added.length && !counts_for.includes(mark.tooth);
     return [
       outlined.map((tooth) =>
         Object.assign(
@@ -220,7 +240,7 @@ export class Stage {
       ),
       shown.map((mark) =>
         svg("polygon", {
-          class: `${mark.letter ? "lesion" : "treatment"}${mark.doubtful ? " doubtful" : ""}`,
+          class: `${mark.letter ? "lesion" : "treatment"}${mark.doubtful ? " doubtful" : ""}${isAside(mark) ? " aside" : ""}`,
           stroke: mark.colour,
           points: points(mark),
         }),
@@ -241,6 +261,11 @@ export class Stage {
       svg("polyline", { class: "ruler", points: points.join(" ") }),
       points.map(([x, y]) => svg("path", { class: "ruler end", d: `M${x} ${y}h0` })),
     ];
+  }
+
+  get rulerPixels() {
+    const [from, to] = this.points;
+    return Math.hypot(...from.map((value, axis) => value - to[axis]));
   }
 
   /** The distance between the ruler's two points in millimetres, or null if the film has no scale. */

@@ -6,8 +6,13 @@ import { hasFindings } from "./visit.js";
 
 const QUADRANTS = { permanent: ["1", "2", "4", "3"], primary: ["5", "6", "8", "7"] };
 const MOST_DOTS = 3;
+const LAST_AGE_WITH_PRIMARY_TEETH = 12;
+const ARROW_STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -16, ArrowDown: 16 };
 
-let wantsPrimary = false;
+/** Null until the dentist says. A child's chart then has the primary teeth. */
+let wantsPrimary = null;
+/** The one tooth that Tab stops at. Arrows go on from there. */
+let tabStop = "tooth-18";
 
 const dot = (colour) =>
   svg("svg", { class: "dot", viewBox: "0 0 2 2" }, svg("circle", { cx: 1, cy: 1, r: 1, fill: colour }));
@@ -66,18 +71,34 @@ export const askWhichTooth = () =>
     "medium",
   );
 
+const asksForPrimary = () => wantsPrimary ?? parseFloat(page.visit.general.age) <= LAST_AGE_WITH_PRIMARY_TEETH;
+
+function moveTabStop(node) {
+  byId(tabStop)?.setAttribute("tabindex", -1);
+  [tabStop, node.tabIndex] = [node.id, 0];
+}
+
+function onArrow(event) {
+  const buttons = [...byId("odontogram").querySelectorAll("button")];
+  const next = buttons[buttons.indexOf(event.target) + ARROW_STEPS[event.key]];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+}
+
 function show() {
   const { visit, answer } = page;
   const marks = Object.values(answer?.films ?? {}).flatMap((film) =>
     film.marks.filter((mark) => mark.tooth && !mark.negative),
   );
   const isPrimary = (fdi) => QUADRANTS.primary.includes(fdi[0]);
-  const primary = wantsPrimary || [...visit.numbers, ...marks.map(({ tooth }) => tooth)].some(isPrimary);
+  const primary = asksForPrimary() || [...visit.numbers, ...marks.map(({ tooth }) => tooth)].some(isPrimary);
   const toothButton = ({ fdi, name }) => {
     const own = marks.filter(({ tooth }) => tooth === fdi).sort((a, b) => !a.letter - !b.letter);
     const colours = [...new Set(own.map(({ colour }) => colour))].slice(0, MOST_DOTS);
     return button([numberOf(fdi), el("span", { class: "dots" }, colours.map(dot))], (event) => toggle(fdi, event), {
       id: `tooth-${fdi}`,
+      tabindex: -1,
       class: visit.numbers.length > 1 && answer?.culprit === fdi && "culprit",
       title: [sentence(name), ...new Set(own.map(({ text }) => text))].join("; "),
       "aria-pressed": visit.numbers.includes(fdi),
@@ -86,28 +107,26 @@ function show() {
   byId("primary").setAttribute("aria-pressed", primary);
   byId("odontogram").dataset.notation = page.notation;
   fill(byId("odontogram"), arches(primary ? Object.keys(QUADRANTS) : ["permanent"], toothButton));
+  moveTabStop(byId(tabStop) ?? byId("tooth-18"));
   const kinds = new Map(marks.map(({ kind, colour }) => [kind, colour]));
   const key = [...kinds].map(([kind, colour]) => el("small", {}, dot(colour), ` ${words(kind)}`));
-  fill(
-    byId("odontogram-key"),
-    el("small", { class: "grow" }, "Patient's right"),
-    key,
-    el("small", { class: "last" }, "Patient's left"),
-  );
+  fill(byId("odontogram-key"), key);
 }
 
 export function setUpTeeth() {
   byId("primary").onclick = () => {
-    wantsPrimary = !wantsPrimary;
-    show();
+    wantsPrimary = !asksForPrimary();
+    emit("show");
   };
   byId("notation").onchange = ({ target }) => {
     page.notation = localStorage.notation = target.value;
-    emit("show");
+    emit("change");
   };
-  on("start", () => (wantsPrimary = false));
+  on("start", () => (wantsPrimary = null));
+  byId("odontogram").onkeydown = onArrow;
+  byId("odontogram").addEventListener("focusin", ({ target }) => moveTabStop(target));
   on("show", () => {
     const { notation, visit, answer } = page;
-    redraw("teeth", [notation, visit.numbers, answer?.culprit, answer?.films, wantsPrimary], show);
+    redraw("teeth", [notation, visit.numbers, answer?.culprit, answer?.films, asksForPrimary()], show);
   });
 }

@@ -8,6 +8,8 @@ import { patientInWords, takeFilms } from "./intake.js";
 const POLL_MS = 2000;
 const thumbnails = new Map();
 let shown = "";
+let hasSources = true;
+let timer = null;
 
 const timeOf = (film) => new Date(film.arrived).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
 const discard = (film) => request(`/v1/tray/${film.id}`, undefined, { method: "DELETE" });
@@ -75,6 +77,7 @@ function group({ patient, films }) {
 
 async function look() {
   const tray = await call("/v1/tray").catch(() => null);
+  if (tray) hasSources = tray.sources.length > 0;
   if (!tray || JSON.stringify(tray) === shown) return;
   shown = JSON.stringify(tray);
   const ids = tray.groups.flatMap(({ films }) => films.map(({ id }) => id));
@@ -90,7 +93,9 @@ async function look() {
   );
 }
 
+/** A service with no source of films is asked only once. Call this again when it may have been restarted. */
 export async function watchTray() {
   if (!document.hidden) await look();
-  setTimeout(watchTray, POLL_MS);
+  clearTimeout(timer);
+  if (hasSources || document.hidden) timer = setTimeout(watchTray, POLL_MS);
 }

@@ -6,7 +6,8 @@ import { Stage } from "./stage.js";
 import { askWhichTooth } from "./teeth.js";
 
 const TOOLS = { mark: "Add mark", ruler: "Ruler", crop: "Crop" };
-const SMALLEST_CROP = 20;
+/** The shortest side of a crop, and the shortest length that can give a film its scale. */
+const FEWEST_PIXELS = 20;
 
 export const stages = { today: new Stage(onTap), earlier: new Stage(onTap) };
 let tool = null;
@@ -19,8 +20,14 @@ export function pickTool(name) {
   emit("show");
 }
 
-function onTap(stage, point, tooth) {
+export function enlarge(large) {
+  byId("films").classList.toggle("large", large);
+  byId("enlarge").textContent = large ? "Back to the chart" : "Enlarge";
+}
+
+function onTap(stage, point, tooth, isOutside) {
   const { review, analysis } = stage.film;
+  if (isOutside && tool !== "crop") return;
   if (tool === "ruler") {
     stage.points = stage.points.length === 1 ? [...stage.points, point] : [point];
     measured = stage.points.length === 2 ? stage : null;
@@ -33,7 +40,8 @@ function onTap(stage, point, tooth) {
   else if (stage.points.push(point) < 2) return emit("show");
   else {
     const [xs, ys] = [0, 1].map((axis) => stage.points.map((corner) => corner[axis]).sort((a, b) => a - b));
-    if (Math.min(xs[1] - xs[0], ys[1] - ys[0]) >= SMALLEST_CROP) review.crop = [xs[0], ys[0], xs[1], ys[1]];
+    if (Math.min(xs[1] - xs[0], ys[1] - ys[0]) < FEWEST_PIXELS) return pickTool("crop");
+    review.crop = [xs[0], ys[0], xs[1], ys[1]];
   }
   pickTool(null);
   emit("change");
@@ -49,9 +57,37 @@ async function pickTooth(film, point, tooth) {
   emit("change");
 }
 
+/** A film without a scale takes it from something of known length. */
+function calibration({ film, rulerPixels }) {
+  const field = el("input", {
+    id: "known-length",
+    type: "number",
+    min: 1,
+    max: 300,
+    step: "any",
+    required: true,
+    "aria-label": "Its length in mm",
+  });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    film.options = { ...film.options, spacing: (field.valueAsNumber / rulerPixels).toPrecision(4) };
+    pickTool("ruler");
+    emit("change");
+  };
+  return el(
+    "form",
+    { class: "row", onsubmit },
+    "This film has no scale. Measure something of known length, such as an implant or the sensor's edge. This one is",
+    field,
+    "mm",
+    el("button", {}, "Set the scale"),
+  );
+}
+
 function measurement(stage) {
   const { millimetres, film } = stage;
-  if (!millimetres) return "This film has no scale. Give it one under “Kind of image, scale and side”.";
+  if (!millimetres)
+    return stage.rulerPixels < FEWEST_PIXELS ? "Tap two ends that are farther apart." : calibration(stage);
   const { visit, answer } = page;
   const tooth = visit.tooth(stages.today.film?.options.tooth ?? answer?.lead.tooth ?? null);
   const lengths = [...page.keys.values()].filter((key) => key.belongs_to === "tooth" && key.units.includes("mm"));
@@ -92,7 +128,9 @@ export function showFilms(today, earlier) {
     byId(`tool-${name}`).setAttribute("aria-pressed", tool === name);
     byId(`tool-${name}`).hidden = name !== "ruler" && !flat;
   }
-  redraw("hint", [tool, measured?.points, today?.path, page.answer?.lead.tooth], () => fill(byId("hint"), hint(today)));
+  redraw("hint", [tool, measured?.points, measured?.film.analysis.spacing, today?.path, page.answer?.lead.tooth], () =>
+    fill(byId("hint"), hint(today)),
+  );
   byId("hint").hidden = !tool;
 }
 
@@ -103,10 +141,7 @@ export function setUpViewer() {
     page.vocabulary.mark_kinds[0],
     { id: "mark-kind", "aria-label": "Kind of mark" },
   );
-  const toggle = (id, label, node, name) => {
-    const flip = () => byId(id).setAttribute("aria-pressed", node.classList.toggle(name));
-    return button(label, flip, { id, "aria-pressed": false });
-  };
+  const hideMarks = ({ target }) => target.setAttribute("aria-pressed", viewer.classList.toggle("bare"));
   const slider = (name) => {
     const oninput = ({ target }) => viewer.style.setProperty(`--${name}`, target.value);
     return el(
@@ -132,12 +167,12 @@ export function setUpViewer() {
     zoom("+", "Zoom in", "zoomIn"),
     slider("contrast"),
     slider("brightness"),
-    toggle("hide-marks", "Hide marks", viewer, "bare"),
-    toggle("enlarge", "Enlarge", byId("films"), "large"),
+    button("Hide marks", hideMarks, { id: "hide-marks", "aria-pressed": false }),
+    button("Enlarge", () => enlarge(!byId("films").classList.contains("large")), { id: "enlarge" }),
   );
   document.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape" || document.querySelector("dialog[open]")) return;
     if (tool) pickTool(null);
-    else if (byId("films").classList.contains("large")) byId("enlarge").click();
+    else enlarge(false);
   });
 }

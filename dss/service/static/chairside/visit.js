@@ -55,8 +55,9 @@ export class Visit {
     return { ...this.general, teeth: Object.fromEntries(this.teeth.map(entry)) };
   }
 
-  toFile() {
+  /** `notation` is how its documents number the teeth. */
+  toFile(notation) {
     const images = this.films.map((film) => film.toEntry());
-    return { version: 1, date: today(), ...filled(this.texts), ...this.chart(true), images };
+    return { version: 1, date: today(), notation, ...filled(this.texts), ...this.chart(true), images };
   }
 }

@@ -31,7 +31,7 @@ def run() -> list[Row]:
     rows = [*_both("symptoms only", [], floor, 1 / 2)]
     rows += _both("with a periapical", ["--image", EXAMPLES / "periapical.png", "--spacing", "0.05"], floor, 1 / 8)
     if panoramic := min(PANORAMICS.rglob("*.jpg"), default=None):
-        return rows + _both("with a panoramic", ["--image", panoramic], floor, 1 / 8)
+        return rows + _both("with a panoramic", ["--image", panoramic], floor, 1 / 5)
     return [*rows, skipped("dss diagnose, with a panoramic", "needs the shared data: set DSS_SHARED")]
 
 

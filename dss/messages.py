@@ -18,7 +18,6 @@ RULES_TWICE = "The rule '{rule}' stands in both {first} and {second}. If one fil
 # Reasons
 REASON = "{conclusion}: {findings}."
 REASON_WITHOUT_FINDINGS = "{conclusion}, on what is recorded so far."
-PROBABLE = "probable {diagnosis}"
 MAY_BE = "may be {diagnoses}"
 WITH_SYMPTOMS = "with {symptoms}"
 WITH_FEATURES = "in a tooth with {features}"
@@ -190,3 +189,8 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def probable(diagnosis: str) -> str:
+    """As in "probable pulp necrosis" and "probably previously treated"."""
+    return f"probably {diagnosis}" if diagnosis.startswith("previously") else f"probable {diagnosis}"

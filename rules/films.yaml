@@ -40,7 +40,7 @@ rules:
   # Caries
   recall_film:
     if: image is known and untested and not (complaint or deep_caries)
-    say: No complaint is recorded, so no pulp test is called for by the film alone. Record any symptoms and tests for a diagnosis.
+    say: Without symptoms, a film alone calls for no pulp test. A diagnosis needs the symptoms and tests of the tooth.
     source: *judgement
     skip: [pulpal, apical]
   confirm_depth:
@@ -89,7 +89,7 @@ rules:
     say: There may be an apical lesion, but the mark is doubtful and was not counted. Look at the apex.
     source: *judgement
   short_root_filling:
-    if: film_filling_short and (lucency or apex_hurts or abscess_sign)
+    if: film_filling_short and treated and (lucency or apex_hurts or abscess_sign)
     say: The root filling looks short of the apex, which may be why the tooth has not settled.
     source: *judgement
 

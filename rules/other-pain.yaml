@@ -32,6 +32,7 @@ rules:
     if: >-
       tooth_position is at least 8 and partly_erupted is unknown and (swollen or pus is not none)
       and (age is at most 35 or (age is unknown and caries is none)) and not (has_cause or silent_test or lucency or injured)
+      and not another_tooth_diseased
     then: pericoronitis
   gum_infection:
     if: >-

@@ -215,7 +215,7 @@ keys:
       belongs_to: tooth
       role: deciding
       names: [periapical_radiolucency, parl, radiolucency, pa_lesion, apical_lesion]
-      asked_as: a film of the apex
+      asked_as: the apex on a film
       measured_by: lesion_mm
       help: On a film that shows the apex. Leave it blank if none does.
       phrase: {no: no apical radiolucency, yes: "an apical radiolucency[ of {lesion_mm} mm]"}
@@ -681,6 +681,7 @@ calculated:
     cited_as: symptom
   another_sound_tooth_silent: {label: a sound tooth that does not respond either, on_another_tooth: sound_but_silent}
   another_tooth_injured: {label: an injury to another tooth, on_another_tooth: injured, phrase: ""}
+  another_tooth_diseased: {label: a sign of pulp disease in another tooth, on_another_tooth: own_sign, phrase: ""}
   complaint_at_visit: {label: a complaint at this visit, on_another_tooth: complaint, phrase: ""}
   history_in_notes: {label: history that only the notes give, from_notes: history, phrase: ""}
   other_allergies: {label: allergies that dss does not know, from_notes: allergy, phrase: ""}

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from dss.batch.cases import SCORED, Layout
 from dss.batch.visits import Case
+from dss.diagnosis.advice import PROVISO
 from dss.knowledge import UNDETERMINED
 from dss.knowledge.blocks import DIAGNOSES
 from dss.model.report import Advice, Report, ToothReport
@@ -51,8 +52,8 @@ def records_of(case: Case, report: Report | None) -> list[Record]:
 
 
 def _ids(said: Iterable[Advice]) -> str:
-    """Without `provided`, the report's sentence on what was assumed, which is no rule's advice."""
-    return " ".join(dict.fromkeys(advice.id for advice in said if advice.id != "provided"))
+    """Without the report's sentence on what was assumed, which is no rule's advice."""
+    return " ".join(dict.fromkeys(advice.id for advice in said if advice.id != PROVISO))
 
 
 def _recommendations(visit: Report, tooth: ToothReport) -> str:

@@ -15,7 +15,7 @@ from dss.model.report import Advice, Difficulty, Drugs
 MAX_CHOICES = 2
 """The first choice and one alternative."""
 MAX_ASSUMPTIONS = 2
-DIFFICULTY_ADVICE = "referral_difficulty"
+DIFFICULTY_ADVICE, PROVISO = "referral_difficulty", "provided"
 
 _TIME = re.compile(r"\{((\d{1,3}) (day|week|month|year)s?)\}")
 
@@ -124,4 +124,4 @@ def proviso(assumed: Sequence[str], keys: Mapping[str, Key]) -> list[Advice]:
     parts = [messages.ASSUMES_ABSENT.format(signs=listed(signs, "or"))] if signs else []
     parts += [messages.ASSUMES_AGREEING.format(tests=", ".join(tests))] if tests else []
     text = messages.ASSUMES.format(assumptions=", and ".join(parts))
-    return [Advice("provided", text, messages.ASSUMES_SOURCE)] if chosen else []
+    return [Advice(PROVISO, text, messages.ASSUMES_SOURCE)] if chosen else []

@@ -52,7 +52,7 @@ class Explainer:
         else:
             rules = [rule for rule in self._firing(name) if any(c.term == value for c in rule.conclusions)]
             rules, label = [rule for rule in rules if probable or not rule.probable], output.values[value]
-            groups = [(messages.PROBABLE.format(diagnosis=label) if probable else label, rules)] if rules else []
+            groups = [(messages.probable(label) if probable else label, rules)] if rules else []
         return [self._reason(self.base.owners[name], conclusion, rules) for conclusion, rules in groups]
 
     def explain_condition(self, block: Block, rule: Entry) -> list[Reason]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dss import messages
 from dss.diagnosis import Diagnosis
-from dss.diagnosis.advice import DIFFICULTY_ADVICE
+from dss.diagnosis.advice import DIFFICULTY_ADVICE, PROVISO
 from dss.diagnosis.film_report import FILM_CONFLICT
 from dss.diagnosis.notes import read_notes
 from dss.knowledge.blocks import DIAGNOSES
@@ -150,7 +150,8 @@ def _advice(diagnosis: Diagnosis, tooth: ToothReport, with_difficulty: bool = Tr
     """Tests are asked for only where they could settle a diagnosis that is not confirmed."""
     settled = all(getattr(tooth, name).certainty == "confirmed" for name in DIAGNOSES)
     asked = [] if settled else wording.next_tests(diagnosis, tooth)
-    lines = [advice.text for advice in tooth.recommendations if with_difficulty or advice.id != DIFFICULTY_ADVICE]
+    left_out = [PROVISO] if with_difficulty else [PROVISO, DIFFICULTY_ADVICE]
+    lines = [advice.text for advice in tooth.recommendations if advice.id not in left_out]
     return lines + ([f"{HEADINGS['next_tests']}: {', '.join(asked)}."] if asked else [])
 
 

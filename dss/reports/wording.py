@@ -66,7 +66,7 @@ def verdict(diagnosis: Diagnosis, name: str, tooth: ToothReport | None = None) -
     """A diagnosis, and what goes beside it: its code, or what it could still be."""
     result, labels = getattr(tooth or diagnosis.report, name), diagnosis.base.output(name).values
     if result.certainty:
-        label = messages.PROBABLE.format(diagnosis=result.label) if result.certainty == "probable" else result.label
+        label = messages.probable(result.label) if result.certainty == "probable" else result.label
         return label, messages.ICD_10_CM.format(code=result.icd10cm) if result.icd10cm else ""
     candidates = [labels[value] for value in result.candidates]
     narrowed = 0 < len(candidates) <= min(MOST_CANDIDATES_SHOWN, len(labels) - 1)

@@ -1,5 +1,6 @@
 """Listening, and running the application on uvicorn."""
 
+import contextlib
 import gc
 import logging
 import socket
@@ -11,8 +12,9 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
-from dss import InputError
+from dss import InputError, analyze
 from dss.service.access import HOW_TO_MAKE_ONE, is_loopback
+from dss.service.app import EXAMPLES
 from dss.service.connection import TimedConnection
 from dss.service.guard import log
 from dss.service.live_rules import LiveRules
@@ -42,9 +44,16 @@ def serve(app: FastAPI, host: str, port: int, certificate: Path | None, edit_tok
         log.warning("Without --certificate, charts and tokens cross the network unencrypted.")
     if browse:  # on a thread, as some browsers return only when they are closed
         threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
+    threading.Thread(target=_load_models, args=[service], daemon=True).start()
     gc.freeze()  # else the collector keeps walking through all that Numba has loaded
     sys.setswitchinterval(SWITCH_SECONDS)
     uvicorn.Server(config).run([listener])
+
+
+def _load_models(service: Service) -> None:
+    """Read the example, so that the day's first film does not wait. A fault is reported when a film meets it."""
+    with contextlib.suppress(InputError):
+        analyze(EXAMPLES / "periapical.png", host=service.host)
 
 
 def configure(app: FastAPI, certificate: Path | None = None) -> uvicorn.Config:

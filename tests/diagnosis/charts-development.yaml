@@ -1031,3 +1031,7 @@
   culprit: ['37']
   root_treatment: yes
   advice: the lingering tooth is the cause
+- id: dev-blank-wisdom-tooth-beside-a-dead-one
+  symptoms: {age: 30, swelling: localised, teeth: {FDI 37: {cold: no_response}, FDI 38: {}}}
+  culprit: ['37']
+  advice: nothing is recorded of the wisdom tooth

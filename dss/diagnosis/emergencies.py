@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,9 +14,10 @@ from dss.knowledge import Block, KnowledgeBase
 from dss.knowledge.blocks import DIAGNOSES, Entry
 from dss.knowledge.language import MAYBE
 from dss.model.problem import Problem
-from dss.yaml_reader import parse_yaml
+from dss.yaml_reader import as_list, parse_yaml
 
 EMERGENCY = "emergency"
+_SOURCE = "The urgency rules"
 _KINDS = {"alerts": "alert", "recommendations": "advice"}
 
 Truth = bool | None
@@ -24,12 +25,14 @@ Truth = bool | None
 
 
 class Backstop(NamedTuple):
-    """What is said of an emergency for which the rules have no alert, or no advice."""
+    """What dss says of an emergency for which the rules have no alert or advice, or have reworded it."""
 
     block: Block
     rule: Entry
     replaced_by: list[int]
     """The indices among the base's sayings of those that make it needless."""
+    prompted_by: list[int] | None = None
+    """If it is given, the backstop speaks only along with one of these."""
 
 
 @functools.cache
@@ -39,16 +42,40 @@ def _built_in() -> dict[str, Any]:
 
 
 def backstops(base: KnowledgeBase) -> list[Backstop]:
+    def of_topics(says: str, topics: Collection[str]) -> list[int]:
+        return [n for n, (_, rule) in enumerate(base.sayings) if rule.says == says and rule.topic in topics]
+
     found = []
-    for kind, settings in _built_in()["otherwise"].items():
-        texts: dict[str, Any] = {part: str(settings[part]) for part in ("topic", "say", "source")}
-        rule = Entry(
-            texts["topic"], Is("urgency", EMERGENCY), (), says=str(kind), about="patient", skip=DIAGNOSES, **texts
-        )
-        topics = {case.get(kind) for case in _built_in()["charts"]} | {*settings.get("unless", ())}
-        others = [n for n, (_, other) in enumerate(base.sayings) if other.says == kind and other.topic in topics]
-        found.append(Backstop(base.owners["urgency"], rule, others))
+    for settings in _built_in()["backstops"]:
+        says, topic, say = (str(settings[part]) for part in ("says", "topic", "say"))
+        texts: dict[str, Any] = {"says": says, "topic": topic, "say": say, "source": _SOURCE, "about": "patient"}
+        rule = Entry(topic, Is("urgency", EMERGENCY), (), skip=DIAGNOSES, **texts)
+        unless = of_topics(says, settings.get("unless", ()))
+        if "words" not in settings:
+            found.append(Backstop(base.owners["urgency"], rule, unless))
+        elif own := of_topics(says, [topic]):
+            intact = [n for n in own if _keeps(base.sayings[n][1], as_list(settings["words"]))]
+            prompts = [n for n in of_topics("recommendations", [settings["with"]]) if n not in intact]
+            found.append(Backstop(base.owners["urgency"], rule, [*intact, *unless], prompts))
     return found
+
+
+def _keeps(rule: Entry, phrases: Collection[str]) -> bool:
+    """Whether a rule that holds is sure to say one of `phrases`."""
+    texts = (" ".join(text.split()) for text in (rule.say, rule.if_no_test_left) if text)
+    return not rule.avoid and all(any(phrase in text for phrase in phrases) for text in texts)
+
+
+def reworded_emergencies(base: KnowledgeBase) -> Iterator[Problem]:
+    """A warning for each piece of emergency advice that no rule gives in the words that dss insists on."""
+    for settings in (each for each in _built_in()["backstops"] if "words" in each):
+        own = [
+            (b, rule) for b, rule in base.sayings if (rule.says, rule.topic) == (settings["says"], settings["topic"])
+        ]
+        if own and not any(_keeps(rule, as_list(settings["words"])) for _, rule in own):
+            block, rule = next((each for each in own if each[1].id == settings["topic"]), own[0])
+            found = f"dss cannot judge other words for an emergency, so before them it will say: “{settings['say']}”"
+            yield Problem(block.file, rule.line, "warning", EMERGENCY, found, "", rule.id, "say")
 
 
 def missed_emergencies(base: KnowledgeBase) -> Iterator[Problem]:

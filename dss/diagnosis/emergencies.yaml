@@ -25,11 +25,31 @@ charts:
   - {since: 2, chart: {age: 40, fever: yes, pulse: 145}, alerts: possible_sepsis, recommendations: emergency_care}
   - {since: 2, chart: {age: 40, fever: yes, breathing_rate: 32}, alerts: possible_sepsis, recommendations: emergency_care}
 
-# What a report says if the rules call a chart an emergency and say none of the above.
-otherwise:
-  alerts: {topic: emergency, say: This is an emergency., source: The urgency rules}
-  recommendations:
+# What dss itself says in an emergency. Each is left out where a rule of one of the `unless` topics speaks.
+# One that has `words` guards against rewording, since dss cannot judge a clinic's text: it is said wherever the advice
+# named by `with` is given, ahead of the clinic's text, unless a rule of its own topic holds those words.
+backstops:
+  - says: alerts
+    topic: emergency
+    say: This is an emergency.
+    unless: [airway, spreading_infection, possible_sepsis, possibly_not_dental, avulsion, possible_head_injury]
+  - says: recommendations
     topic: emergency_care
     say: Call the emergency services or send the patient to hospital now. Do not wait for dental tests.
-    source: The urgency rules
-    unless: [do_not_replant]
+    unless: [emergency_care, replant, do_not_replant]
+  - says: recommendations
+    topic: emergency_care
+    say: Call the emergency services or send the patient to hospital now.
+    with: emergency_care
+    words: Call the emergency services or send the patient to hospital now
+  - says: recommendations
+    topic: replant
+    say: A knocked-out permanent tooth is an emergency, and must be replanted at once.
+    with: replant
+    words: [Replant the tooth at once, "If it is a permanent tooth, replant it at once"]
+    unless: [emergency_care]
+  - says: for_patient
+    topic: act_now
+    say: Go to hospital now, or call the emergency services.
+    with: emergency_care
+    words: Go to hospital now, or call the emergency services

@@ -55,8 +55,11 @@ class Evaluator:
         answers = dict(zip(self.values, y[:, : len(self.values)].T.astype(np.int64), strict=True))
         said = y[:, len(self.values) :] > MAYBE
         emergency = answers["urgency"] == len(self.values["urgency"]) - 2
-        missing = [emergency & ~said[:, backstop.replaced_by].any(axis=1) for backstop in self._backstops]
-        return CohortResults(rows, diagnoses, answers, np.column_stack([*missing, said]))
+        missing = np.zeros((len(rows), len(self._backstops)), bool)
+        for n, backstop in enumerate(self._backstops if emergency.any() else ()):
+            due = emergency if backstop.prompted_by is None else said[:, backstop.prompted_by].any(axis=1)
+            missing[:, n] = emergency & due & ~said[:, backstop.replaced_by].any(axis=1)
+        return CohortResults(rows, diagnoses, answers, np.hstack([missing, said]))
 
     @functools.cached_property
     def about_patient(self) -> list[bool]:

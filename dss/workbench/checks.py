@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dss.diagnosis.cases import Promise, read_suite
-from dss.diagnosis.emergencies import missed_emergencies
+from dss.diagnosis.emergencies import missed_emergencies, reworded_emergencies
 from dss.errors import InputError, suggest
 from dss.fuzzy import Condition, Join, Not
 from dss.knowledge import Block, KnowledgeBase
@@ -112,6 +112,7 @@ def _examine(base: KnowledgeBase, sampled: SampledChecks) -> Iterator[Problem]:
         if base.output(promise.output).kind != "score":
             yield from sampled.gaps(promise) if promise.answered_if else sampled.trends(promise)
     yield from missed_emergencies(base)
+    yield from reworded_emergencies(base)
 
 
 def _table(block: Block, promises: Sequence[Promise]) -> Iterator[Problem]:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import dss
+from dss.diagnosis.emergencies import reworded_emergencies
 from dss.reports import render
 
 DIAGNOSER = dss.Diagnoser()
@@ -219,6 +220,38 @@ def test_every_emergency_has_its_alert_and_its_advice(random_charts):
 def test_rules_that_could_lose_an_emergency_are_refused(edited_rules, file, old, new, fault):
     with pytest.raises(dss.InputError, match=f"refused.*{fault}"):
         dss.Diagnoser(edited_rules(file, old, new))
+
+
+CALL = "Call the emergency services or send the patient to hospital now."
+
+
+@pytest.mark.parametrize(
+    ("new", "said"),
+    [
+        ("say: Go home.", f"{CALL} Go home."),
+        ("say: Notruf 112 wählen.", f"{CALL} Notruf 112 wählen."),
+        (f"say: {CALL} Ring 999.", f"{CALL} Ring 999."),
+        (f"if_no_test_left: Go home.\n    say: {CALL}", f"{CALL} Go home."),
+    ],
+)
+def test_reworded_emergency_advice_still_calls_for_help(edited_rules, new, said):
+    folder = edited_rules("recommendations.yaml", f"say: {CALL} Do not wait for dental tests.", new)
+    diagnoser = dss.Diagnoser(folder)
+    assert diagnoser.diagnose({"dysphagia": "yes"}).report.recommendations[0].text == said
+    injured = {"head_injury": "yes", "teeth": {"FDI 11": {"injury": "avulsion"}, "FDI 21": {"cold": "normal"}}}
+    assert diagnoser.diagnose(injured).report.recommendations[0].text.startswith(CALL)
+    warned = [(problem.rule, problem.field) for problem in reworded_emergencies(diagnoser.base)]
+    assert warned == [("emergency_care", "say")] * ("999" not in new)
+
+
+def test_replanting_and_the_patients_sheet_cannot_be_reworded_away(edited_rules):
+    edited_rules("injuries.yaml", "Replant the tooth at once if it is still out", "Throw it away")
+    diagnoser = dss.Diagnoser(edited_rules("patient-sheet.yaml", "Go to hospital now, or", "Rest, and never"))
+    knocked_out = {"tooth": "FDI 11", "injury": "avulsion", "age": 30}
+    assert "must be replanted at once" in diagnoser.diagnose(knocked_out).report.recommendations[0].text
+    report = diagnoser.diagnose(knocked_out | {"head_injury": "yes"}).report
+    assert report.recommendations[0].text.startswith(CALL)
+    assert report.teeth[0].for_patient[0].text == "Go to hospital now, or call the emergency services."
 
 
 def test_the_fever_limit_is_written_once(edited_rules):

@@ -51,9 +51,9 @@ def read_text(path: Path, limit: int) -> str:
     return _only_text("".join(decode([read_bytes(path, limit)])), path)
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a file of any size, with their line ends."""
-    with _opened(path) as stream:
+def read_lines(path: Path, content: bytes | None = None) -> Iterator[str]:
+    """The lines of a file of any size, or of its `content`, with their line ends."""
+    with _opened(path) if content is None else io.BytesIO(content) as stream:
         rest = ""
         for text in decode(iter(functools.partial(stream.read, BLOCK_BYTES), b"")):
             if len(rest) > MAX_LINE:

@@ -75,21 +75,22 @@ def read_table(
     keep_going: bool = False,
     headerless: bool = False,
     any_header: bool = False,
+    content: bytes | None = None,
 ) -> Table:
     """Read a CSV file or a workbook. The header is the row that holds most of `names`, spelt as by `name_of`.
 
     In a workbook, the worksheet is `sheet`, or else the one with most of `names`. With `keep_going`, a line with a
     stray quotation mark is a `Broken` row, and the lines after it are still read. With `headerless`, a file that begins
     with a row of numbers is taken to have the columns `names`, in order. With `any_header`, the header may hold none of
-    `names`.
+    `names`. `content` is read in place of the file.
     """
     skipped: list[str] = []
     if path.suffix.lower() in WORKBOOKS:
-        rows = _workbook_rows(path, names, sheet, skipped)
+        rows = _workbook_rows(open_workbook(path, content), path, names, sheet, skipped)
     elif sheet:
         raise error_at(path, 0, f"is no workbook, so it has no worksheet '{sheet}'")
     else:
-        lines = read_lines(path)
+        lines = read_lines(path, content)
         start = list(itertools.islice(lines, HEADER_WITHIN))
         rows = split_rows(itertools.chain(start, lines), _find_dialect(start, names, headerless), path, keep_going)
     rows = (row for row in rows if any(row[1]))
@@ -226,8 +227,7 @@ def _joins_rows(record: Sequence[str], dialect: Dialect) -> bool:
     return whole_rows > 1 or any(cells(line.partition('"')[0]) >= up_to_quote for line in record[1:])
 
 
-def _workbook_rows(path: Path, names: Collection[str], sheet: str, skipped: list[str]) -> Rows:
-    book = open_workbook(path)
+def _workbook_rows(book: Any, path: Path, names: Collection[str], sheet: str, skipped: list[str]) -> Rows:
     if sheet and sheet not in book:
         raise error_at(path, 0, f"has no worksheet '{sheet}'{suggest(sheet, book.sheetnames)}")
     shown = [book[sheet]] if sheet else [page for page in book.worksheets if page.sheet_state == "visible"]
@@ -239,19 +239,19 @@ def _workbook_rows(path: Path, names: Collection[str], sheet: str, skipped: list
     return ((line, cells + [""] * (width - len(cells))) for line, cells in _worksheet_rows(best, path))
 
 
-def open_workbook(path: Path) -> Any:
+def open_workbook(path: Path, content: bytes | None = None) -> Any:
     """An openpyxl workbook for reading. It holds no file open."""
     import zipfile
 
     with needed_by("reading a workbook"):
         import openpyxl
 
-    content = io.BytesIO(read_bytes(path, MAX_UNPACKED_BYTES))
+    stream = io.BytesIO(read_bytes(path, MAX_UNPACKED_BYTES) if content is None else content)
     with _reading_workbook(path):
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MAX_UNPACKED_BYTES:
+        if sum(part.file_size for part in zipfile.ZipFile(stream).infolist()) > MAX_UNPACKED_BYTES:
             raise error_at(path, 0, f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB")
         with warnings.catch_warnings(action="ignore"):  # about formatting that openpyxl does not know
-            return openpyxl.load_workbook(content, read_only=True, data_only=True)
+            return openpyxl.load_workbook(stream, read_only=True, data_only=True)
 
 
 @contextlib.contextmanager

@@ -108,6 +108,8 @@ class CaseTable:
     mapping: Path | None = None
     sheet: str = ""
     notation: str = ""
+    content: bytes | None = field(default=None, repr=False)
+    """An upload, which is read in place of the file."""
 
     def open(self, vocabulary: Vocabulary) -> tuple[Layout, Table]:
         """The layout, and the rows read lazily. A column that is not known has no meaning in the layout."""
@@ -115,7 +117,7 @@ class CaseTable:
         known = known_names(vocabulary)
         mapped = read_mapping(self.mapping, known) if self.mapping and self.mapping.exists() else {}
         names = dict.fromkeys([*known, *keep, *mapped])
-        table = read_table(self.path, names, sheet=self.sheet, keep_going=True, any_header=True)
+        table = read_table(self.path, names, sheet=self.sheet, keep_going=True, any_header=True, content=self.content)
         header = [name or f"column_{number}" for number, name in enumerate(table.header, 1)]
         if missing := [name for name in (*keep, *ignore) if name not in header]:
             raise error_at(self.path, 0, f"has no column '{missing[0]}'{suggest(missing[0], header)}")
@@ -146,7 +148,7 @@ class CaseTable:
         """Where each visit ends, for those whose rows do not stand together. None if a pipe keeps that unknown."""
         if not layout.has_visits:
             return {}
-        if not self.path.is_file():
+        if self.content is None and not self.path.is_file():
             return None
         seen, last_lines, above = set(), {}, None
         for key, (line, _) in _with_visits(self.open(vocabulary)[1].rows, layout):

@@ -1,8 +1,7 @@
 """Tuning the rules to a table that is uploaded in the editor. The table stays in memory."""
 
-import io
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from dss import InputError, KnowledgeBase
 from dss.batch.cases import CaseTable
@@ -21,29 +20,17 @@ class Records(Closed):
     table: File
 
 
-class _UploadedPath(type(Path())):  # type: ignore[misc]
-    """Stands for an upload where a path is read."""
-
-    data = b""
-
-    def open(self, *arguments: Any, **options: Any) -> io.BytesIO:
-        return io.BytesIO(self.data)
-
-    def is_file(self) -> bool:
-        return True
-
-
 def proposal_for(upload: Upload, base: KnowledgeBase) -> Json:
-    path = _UploadedPath(name := "table.xlsx" if upload.data.startswith(b"PK") else "table.csv")
-    path.data = upload.data
+    name = "table.xlsx" if upload.data.startswith(b"PK") else "table.csv"
+    source = CaseTable(Path(name), notation=base.vocabulary.notation, content=upload.data)
 
     def plain(text: str) -> str:
         return in_words(text.replace(f"{name}: ", "The spreadsheet ").replace(f"{name}:", "Line "))
 
     try:
-        layout, table = CaseTable(path).open(base.vocabulary)
+        layout, table = source.open(base.vocabulary)
         unused = [title for title in table.header if title and layout.columns[title].means in ("", *FILM_COLUMNS)]
-        proposal = tune(CaseTable(path, ignore=unused, notation=base.vocabulary.notation), base)
+        proposal = tune(replace(source, ignore=unused), base)
     except InputError as error:
         raise InputError(plain(str(error))) from error
     notices = [f"These columns were not used: {listed(unused)}."] * bool(unused) + list(proposal.notices)

@@ -1,12 +1,12 @@
 """The other rows of a table that must follow a changed one, if a worse symptom is never to give a milder answer."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from dss.diagnosis.cases import Promise, read_suite
+from dss.diagnosis.cases import read_suite
 from dss.knowledge import Block, KnowledgeBase
 from dss.workbench.entries import Place, read_entries
 from dss.workbench.entry_edits import Edit
@@ -34,27 +34,44 @@ def implied_rows(base: KnowledgeBase, block: Block, changed: Sequence[str]) -> d
     for promise in promises:
         name, ranks = promise.output, grid.ranks[promise.output].astype(float)
         terms = {rank: said(rule, name) for rank, rule in zip(ranks.tolist(), grid.firm, strict=True)}
-        above = _not_below(grid, promise)
+        above = no_milder(grid, promise.trends)
         for row in (rows[rule] for rule in changed if rule in rows):
             for order, direction in ((above, 1), (above.T, -1)):
-                ranks[_reached(order, row) & ((ranks - ranks[row]) * direction < 0)] = ranks[row]
+                ranks[reached(order, row) & ((ranks - ranks[row]) * direction < 0)] = ranks[row]
         for row in np.flatnonzero(np.abs(ranks - grid.ranks[name]) > 0).tolist():
             implied[grid.firm[row].id][name] = terms[ranks[row]]
     return dict(implied)
 
 
-def _not_below(grid: Grid, promise: Promise) -> np.ndarray:
-    """At [a, b], whether row b may not conclude less than row a: it holds for the same patient, or for a worse one."""
-    holding = grid.holding(grid.patients).astype(np.float32)
-    order = holding.T @ holding
-    for column, sign in promise.trends.items():
-        step = holding.T @ grid.holding(grid.worse(grid.block.inputs.index(column))).astype(np.float32)
-        order += step if sign > 0 else step.T
-    return order > 0
+def no_milder(grid: Grid, trends: Mapping[str, int]) -> np.ndarray:
+    """As (rules, rules): whether the second covers the same patient as the first, or one who is a step worse.
+
+    Where no rule covers the worse patient, the inputs without a promise are free to change too. That is how a shallow
+    cavity leads to a deeper one, although two inputs change.
+    """
+    axes = [grid.block.inputs.index(name) for name in trends]
+    covering = [np.flatnonzero(holds).tolist() for holds in grid.holding(grid.patients)]
+    exact, loose = (
+        dict(zip(map(tuple, grid.patients.tolist()), covering, strict=True)),
+        defaultdict[tuple, list[int]](list),
+    )
+    for promised, rules in zip(grid.patients[:, axes].tolist(), covering, strict=True):
+        loose[tuple(promised)] += rules
+    edges = np.zeros((len(grid.firm), len(grid.firm)), bool)
+    for rules in filter(None, covering):
+        edges[np.ix_(rules, rules)] = True
+    for axis, trend in zip(axes, trends.values(), strict=True):
+        worse = grid.worse(axis)
+        for n in np.flatnonzero(worse[:, axis] > grid.patients[:, axis]).tolist():
+            if rules := covering[n]:
+                others = exact.get(tuple(worse[n].tolist())) or loose[tuple(worse[n, axes].tolist())]
+                (edges if trend > 0 else edges.T)[np.ix_(rules, others)] = True
+    return edges
 
 
-def _reached(order: np.ndarray, row: int) -> np.ndarray:
-    reached = order[row]
-    while ((wider := order[reached].any(axis=0)) != reached).any():
-        reached = wider
-    return reached
+def reached(order: np.ndarray, row: int) -> np.ndarray:
+    """The rows to which some chain of steps in `order` leads from `row`."""
+    found = new = order[row]
+    while (new := order[new].any(axis=0) & ~found).any():
+        found = found | new
+    return found

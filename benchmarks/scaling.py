@@ -13,7 +13,7 @@ from benchmarks.charts import write_charts
 from benchmarks.images import larger_film, larger_volume
 from benchmarks.measure import Row, seconds
 from dss.batch import run_batch
-from dss.knowledge.base import parse_rules
+from dss.knowledge.base import parse_cached, parse_rules
 
 TARGET = 10 / 12
 INPUTS, TERMS = 8, 4
@@ -54,7 +54,12 @@ def _files(times: int) -> dict[str, str]:
 
 def _loading(times: int) -> Job:
     files = _files(times)
-    return lambda: parse_rules(files)["random"].evaluate(np.full(INPUTS, 50))
+
+    def load() -> object:
+        parse_cached.cache_clear()
+        return parse_rules(files)["random"].evaluate(np.full(INPUTS, 50))
+
+    return load
 
 
 def _rules(times: int) -> Job:

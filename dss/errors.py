@@ -64,7 +64,9 @@ def suggest(word: str, names: Iterable[str]) -> str:
 
 
 def _opposites(first: str, second: str) -> bool:
-    """Whether one name holds a word of the other with a prefix that negates it, as in 'irreversible'."""
+    """Whether one name holds a word of the other with a word or prefix that negates it, as in 'irreversible'."""
     words, others = set(first.split("_")), set(second.split("_"))
+    if (words ^ others) & {"no", "not", "without"}:
+        return True
     pairs = [(a, b) for a in words - others for b in others - words]
     return any(a == prefix + b or b == prefix + a for a, b in pairs for prefix in ("ir", "a", "un", "in", "non", "ab"))

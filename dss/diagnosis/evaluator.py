@@ -47,9 +47,9 @@ class Evaluator:
         self._program = self.compiler.program([*map(self.compiler.number, self.values), *strengths])
         self._given = [self.compiler.columns[name] for name in DIAGNOSES]
 
-    def diagnose_cohort(self, rows: Array) -> CohortResults:
-        """`rows` are charts as `compiler.rows` gives them."""
-        diagnoses, rows = self.missing_tests.diagnose(rows), rows.copy()
+    def diagnose_cohort(self, rows: Array, index_only: bool = False) -> CohortResults:
+        """`rows` are charts as `compiler.rows` gives them. `index_only` is as in `MissingTests.diagnose`."""
+        diagnoses, rows = self.missing_tests.diagnose(rows, index_only), rows.copy()
         rows[:, self._given] = diagnoses.index
         y = self._program(rows)
         answers = dict(zip(self.values, y[:, : len(self.values)].T.astype(np.int64), strict=True))

@@ -54,8 +54,15 @@ class MissingTests:
         self.program = compiler.program([*nodes, *map(compiler.number, self.scores)])
         self._grid = functools.cache(self._make_grid)
 
-    def diagnose(self, rows: Array) -> Diagnoses:
-        """Diagnose each chart as it was recorded and in all its completions."""
+    def diagnose(self, rows: Array, index_only: bool = False) -> Diagnoses:
+        """Diagnose each chart as it was recorded and in all its completions.
+
+        With `index_only`, the rest of the result may be wrong: rules that judge partial charts then skip completions.
+        """
+        if index_only and self._partial.all():
+            return Diagnoses(
+                *self._diagnose(rows, [np.full((len(rows), len(self.tests)), np.nan)], np.ones(len(rows), int))
+            )
         grids = [self._grid(state) for state in map(tuple, self._states(rows).tolist())]
         counts = np.array([len(grid) for grid in grids])
         batch = np.cumsum(counts) // ROWS_AT_ONCE

@@ -27,6 +27,8 @@ VOCABULARY = "vocabulary.yaml"
 REQUIRED = {"urgency": "highest", "pulpal": "only", "apical": "only", "antibiotics": "only"}
 """The outputs that every report holds, and how each is chosen."""
 
+parse_cached = functools.lru_cache(maxsize=64)(parse_yaml)
+
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "rules" if (_PACKAGE / "rules").is_dir() else _PACKAGE.parent / "rules"
 
@@ -157,7 +159,12 @@ def holds_cases(file_name: str) -> bool:
 def load_rules(folder: str | Path | None = None) -> KnowledgeBase:
     """Read the rules in `folder` (default: `$DSS_RULES`, else the shipped ones). The error lists every problem."""
     folder = rules_folder(folder)
-    return _parse_once(tuple(read_files(folder).items()), folder)
+    return parse_once(read_files(folder), folder)
+
+
+def parse_once(texts: Mapping[str, str], folder: Path) -> KnowledgeBase:
+    """As `parse_rules`, but the same files give the same object, so that work on it can be cached too."""
+    return _parse_once(tuple(texts.items()), folder)
 
 
 @functools.lru_cache(maxsize=4)
@@ -208,9 +215,17 @@ def parse_rules(texts: Mapping[str, str], folder: Path = Path()) -> KnowledgeBas
     return base
 
 
+def parse_shared(text: str, source: str) -> Any:
+    """The YAML of a rule file. An edit leaves most files alone, so callers share one tree and must not change it."""
+    try:
+        return parse_cached(text, "")
+    except InputError:
+        return parse_yaml(text, source)  # raises the same error, with the file's name
+
+
 def read_document(text: str, source: str, settings: Collection[str]) -> dict[str, Any]:
     """The top level of a stored file, once its format version is known to be ours."""
-    tree, problems = parse_yaml(text, source), Problems()
+    tree, problems = parse_shared(text, source), Problems()
     problems.source = source
     with problems.at(tree):
         version = as_text(as_map(tree).get("version", ""))

@@ -48,7 +48,7 @@ class Word:
     @functools.cached_property
     def spellings(self) -> dict[str, tuple[str, ...]]:
         """The terms that each spelling stands for. Words that end several terms stand for them all."""
-        endings = {term.partition("_")[2] for term in self.terms}
+        endings = sorted({term.partition("_")[2] for term in self.terms})
         shared = {end: tuple(t for t in self.terms if t.endswith(f"_{end}")) for end in endings if "_" in end}
         return shared | {name: (term,) for name, term in self.synonyms.items()} | {t: (t,) for t in self.terms}
 
@@ -124,7 +124,7 @@ class Parser:
                 probable |= "probably" not in terms and words.take("probably")
                 conclusions.append(Conclusion(name, words.phrase(terms, f"a value of {name}")))
             else:
-                conclusions.append(Conclusion(name, _bare(name, word.terms)))
+                conclusions.append(Conclusion(name, _bare(name, word)))
         words.end("'and' or 'with weight'")
         return {"conclusions": tuple(conclusions), "weight": weight, "capped": maybe, "probable": probable}
 
@@ -178,7 +178,7 @@ class Parser:
             words.position = start
             return self._predicate(words, name)
         name = words.phrase(self._spellings, "a finding or a block's output")
-        return self._predicate(words, name) if words.take("is") else Is(name, _bare(name, self.scope[name].terms))
+        return self._predicate(words, name) if words.take("is") else Is(name, _bare(name, self.scope[name]))
 
     def _predicate(self, words: "_Words", name: str) -> Condition:
         negated, word = words.take("not"), self.scope[name]
@@ -222,9 +222,10 @@ def _spellings(scope: Scope) -> dict[str, str]:
     return {other: name for name, word in scope.items() for other in word.names} | {name: name for name in scope}
 
 
-def _bare(name: str, terms: Collection[str]) -> str:
-    if "yes" not in terms:
-        raise InputError(f"say what {name} is, as in '{name} is {next(iter(terms), 'above 1')}'")
+def _bare(name: str, word: Word) -> str:
+    if "yes" not in word.terms:
+        example = next((term for term in word.terms if term not in KEYWORDS), "above 1")
+        raise InputError(f"say what {name} is, as in '{name} is {example}'")
     return "yes"
 
 

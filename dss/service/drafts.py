@@ -10,8 +10,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from dss import InputError, KnowledgeBase, workbench
+from dss.diagnosis.reporter import Reporter
 from dss.fuzzy import Variable
-from dss.knowledge.base import VOCABULARY, parse_rules
+from dss.knowledge.base import VOCABULARY, parse_once
 from dss.knowledge.language import write_term
 from dss.service.schemas import Closed
 from dss.workbench.edits import Record, Texts, next_id
@@ -19,6 +20,9 @@ from dss.workbench.entry_edits import Edit, apply_edits
 from dss.workbench.merging import Side
 
 Text = Annotated[str, Field(max_length=4000)]
+
+reporter_of = functools.lru_cache(maxsize=3)(Reporter)
+"""Unlike a `Diagnoser`, this also serves a draft that dss would refuse to use."""
 
 
 class RuleEdit(Closed):
@@ -73,12 +77,7 @@ class Proposal:
 
 def parsed(texts: Texts, base: KnowledgeBase) -> KnowledgeBase:
     """The rules in `texts`, which are read once however many requests ask about them."""
-    return base if texts == base.texts else _parsed(tuple(texts.items()))
-
-
-@functools.lru_cache(maxsize=3)
-def _parsed(texts: tuple[tuple[str, str], ...]) -> KnowledgeBase:
-    return parse_rules(dict(texts))
+    return base if texts == base.texts else parse_once(texts, base.folder)
 
 
 def edited(texts: Texts, edits: Iterable[EntryEdit], choices: Mapping[str, Side]) -> Proposal:

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from dss import InputError, KnowledgeBase, workbench
 from dss.diagnosis.cases import read_suite
+from dss.diagnosis.emergencies import missed_emergencies
 from dss.fuzzy import curves
 from dss.knowledge import Block
 from dss.knowledge.language import CURVES, read_term, write_term
@@ -159,8 +160,8 @@ def _draft(live: LiveRules, step: Step) -> dict[str, Any]:
         texts = apply_edits(texts, [set_setting(parsed(texts, base), *step.setting)])[0]
     try:
         new = parsed(texts, base)
-        known = {(problem.rule, problem.message) for problem in _unreadable_cases(base)}
-        problems = [problem for problem in _unreadable_cases(new) if (problem.rule, problem.message) not in known]
+        known = {(problem.rule, problem.message) for problem in _quick_problems(base)}
+        problems = [problem for problem in _quick_problems(new) if (problem.rule, problem.message) not in known]
     except InputError as error:
         new, problems = _drafted(live, step), list(error.problems)
     edits = edits_between(base.texts, texts)
@@ -169,7 +170,8 @@ def _draft(live: LiveRules, step: Step) -> dict[str, Any]:
         "edits": [vars(edit) | {"id": edit.place.id} for edit in edits],
         "implied": [vars(edit) for edit in implied_edits(new, [*(Edit(**dict(e)) for e in step.change), *edits])],
         "conflicts": [conflict_in_words(c, new) for c in (*first.conflicts, *second.conflicts)],
-        "problems": problems_in_words(problems, texts, new),
+        "problems": problems_in_words(problems, texts, new, [edit.place for edit in edits]),
+        "failing": reviews.failing_cases(base),
         "fault": Sentences(base).message(now.fault),
         "shipped": live.shipped,
         "outdated": not live.shipped and reviews.is_outdated(base),
@@ -177,8 +179,9 @@ def _draft(live: LiveRules, step: Step) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=2)
-def _unreadable_cases(base: KnowledgeBase) -> list[workbench.Problem]:
-    return read_suite(base).problems
+def _quick_problems(base: KnowledgeBase) -> list[workbench.Problem]:
+    """The errors that take no time to find, so that they need not wait for the review."""
+    return [*read_suite(base).problems, *missed_emergencies(base)]
 
 
 def _outline(base: KnowledgeBase) -> dict[str, Any]:

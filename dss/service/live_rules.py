@@ -6,7 +6,7 @@ from pathlib import Path
 
 import dss
 from dss import workbench
-from dss.knowledge.base import SHIPPED, parse_rules, rules_folder
+from dss.knowledge.base import SHIPPED, parse_once, rules_folder
 from dss.service.guard import log
 
 POLL_SECONDS = 0.5
@@ -64,6 +64,6 @@ class LiveRules:
         if isinstance(found, str):
             return InForce(self.now.diagnoser, found)
         try:
-            return InForce(dss.Diagnoser(parse_rules(found, self.folder), self._host))
+            return InForce(dss.Diagnoser(parse_once(found, self.folder), self._host))
         except Exception as error:  # whatever a file holds, the watcher must outlive it
             return InForce(self.now.diagnoser, str(error) or type(error).__name__)

@@ -1,12 +1,14 @@
 """The rules, their problems and their conflicts as the editor shows them."""
 
 import functools
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 from dss import InputError, KnowledgeBase
 from dss.diagnosis.cases import LISTS, possible_answers
+from dss.diagnosis.emergencies import EMERGENCY
 from dss.knowledge import Block
 from dss.knowledge.base import VOCABULARY, holds_cases
 from dss.messages import capitalised, in_words
@@ -62,7 +64,7 @@ def _entry(said: Sentences, place: Place, entry: Entry) -> Json:
             then["conclusions"] = [[each.variable, each.term] for each in then["conclusions"]]
             shown |= {"then": then, "outcome": said.conclusion(fields["then"], block)}
         else:
-            outcome = said.saying(fields["say"], fields.get("choices", ()))
+            outcome = re.sub(r"\{(\d+ \w+)\}", r"\1", said.saying(fields["say"], fields.get("choices", ())))
             shown |= {"says": fields.get("says") or block.says or "recommendations", "outcome": outcome}
     elif place.kind == "test case" and isinstance(fields, dict):
         shown["chart"] = chart_by_tooth(fields.get("chart") or {}, said.base)
@@ -129,7 +131,7 @@ def problems_in_words(
 
     A problem with a whole output is shown at the rule beside it that was `changed`, if there is just one.
     """
-    said, entries, shown = Sentences(base), read_entries(texts), []
+    said, entries, shown = Sentences(base), read_entries(texts), list[Json]()
     for problem in problems:
         file = Path(problem.file).name
         at = next((p for p, entry in entries.items() if p.file == file and problem.line in entry.lines), None)
@@ -137,12 +139,16 @@ def problems_in_words(
         at = suspects[0] if at and at.kind == "output" and len(suspects) == 1 else at
         if at and at.kind != "output":
             subject = said.subject(at, entries[at])
+        elif problem.kind == EMERGENCY:
+            at, subject = None, "an emergency would be missed"
         else:
             subject = said.title(file) if file in texts else "the rules"
         text = problem.message.removeprefix(f"rule {problem.rule} ")
         sentences = [said.message(part).rstrip(".") for part in (text, problem.suggestion) if part]
         plain = " ".join(sentence + "." * (not sentence.endswith("?")) for sentence in sentences)
-        shown.append(vars(problem) | {"entry": at and at.id, "subject": capitalised(subject), "text": plain})
+        own = {"file": file, "entry": at and at.id, "subject": capitalised(subject), "text": plain}
+        if not (problem.kind == EMERGENCY and any(each["subject"] == own["subject"] for each in shown)):
+            shown.append(vars(problem) | own | {"changed": at in changed})
     return shown
 
 
@@ -153,5 +159,7 @@ def conflict_in_words(conflict: MergeConflict, base: KnowledgeBase) -> Json:
         None if text is None else said.message(said.field(place, conflict.field or ("",), text))
         for text in (conflict.ours, conflict.theirs)
     )
-    subject = capitalised(f"{conflict.kind} “{said.label(conflict.name)}”") + f", {field}" * bool(field)
+    entry = read_entries(base.texts).get(place)
+    subject = said.subject(place, entry) if entry else f"{conflict.kind} “{said.label(conflict.name)}”"
+    subject = capitalised(subject) + f", {field}" * bool(field)
     return {"id": conflict.id, "subject": subject, "ours": ours, "theirs": theirs, "choice": conflict.choice}

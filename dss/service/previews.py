@@ -9,17 +9,19 @@ import numpy as np
 from dss import InputError, KnowledgeBase
 from dss.diagnosis import Diagnosis
 from dss.diagnosis.cases import in_case_words
-from dss.diagnosis.reporter import NO_FILMS, Reporter
+from dss.diagnosis.reporter import NO_FILMS
 from dss.knowledge.blocks import DIAGNOSES
 from dss.knowledge.vocabulary import NOT_POSSIBLE
 from dss.model.report import Report
 from dss.model.visit import Values, Visit
 from dss.reports import wording
+from dss.service.drafts import reporter_of
 from dss.service.outline import Json, chart_by_tooth
 from dss.visits import read_visit
 from dss.workbench.conditions import as_tree, write_condition
 from dss.workbench.patients_reached import PatientsReached
 from dss.workbench.sentences import MARK, REPORT_PARTS, Sentences
+from dss.workbench.typed_conditions import read_typed
 from dss.yaml_reader import as_number
 
 SURFACE_POINTS = 21
@@ -28,7 +30,6 @@ SHOWN_ROWS = 8
 Across = tuple[str, str, str] | None
 """A table and two of its inputs, over which its surface is wanted."""
 
-_reporter = functools.lru_cache(maxsize=3)(Reporter)
 _reached = functools.lru_cache(maxsize=1)(PatientsReached)
 
 
@@ -36,7 +37,7 @@ def condition(base: KnowledgeBase, name: str, text: str, with_example: bool) -> 
     """A condition as rows, as a sentence, as one would type it and as it is stored."""
     block, said = base.block(name), Sentences(base)
     try:
-        parsed = base.parsers[name].condition(text)
+        parsed = read_typed(text, base, name)
     except InputError as error:
         return {"problem": said.message(str(error))}
     tree, reached = as_tree(parsed), _reached(base)
@@ -87,7 +88,7 @@ def _known_to(base: KnowledgeBase, visit: Visit) -> Visit:
 
 
 def _answer(base: KnowledgeBase, visit: Visit, across: Across) -> Json:
-    (report,) = _reporter(base).reports([(visit, NO_FILMS)])
+    (report,) = reporter_of(base).reports([(visit, NO_FILMS)])
     diagnosis, told, said = Diagnosis(report, visit, base), in_case_words(report), Sentences(base)
     lines = {"urgency": wording.urgency(diagnosis)} | {name: wording.verdict(diagnosis, name)[0] for name in DIAGNOSES}
     lines |= {name: said.answer(name, told[name]) for name in ("severity", "antibiotics", "next_tests")}
@@ -113,7 +114,7 @@ def _table(base: KnowledgeBase, report: Report, name: str, x: str, y: str) -> Js
     block = base[name]
     if not (block.is_table and {x, y} <= block.columns.keys()):
         raise InputError("a surface needs a table and two of its inputs")
-    compiler = _reporter(base).evaluator.compiler
+    compiler = reporter_of(base).evaluator.compiler
     sources = compiler.program([compiler.number(column.source) for column in block.columns.values()])
     inputs = np.nan_to_num(sources.plain(compiler.rows([report.recorded]))[0])
     points, at = np.tile(inputs, (SURFACE_POINTS, SURFACE_POINTS, 1)), []

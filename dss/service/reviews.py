@@ -1,6 +1,7 @@
 """Reviewing a draft, a restore, an undo or an upgrade, and saving it."""
 
 import functools
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,12 +9,12 @@ from pydantic import Field
 
 from dss import InputError, KnowledgeBase, workbench
 from dss.diagnosis.cases import read_suite, run_suite
-from dss.diagnosis.reporter import Reporter
 from dss.knowledge.base import parse_rules
-from dss.messages import capitalised, in_words
-from dss.service.drafts import Draft, Text, applied, parsed
+from dss.messages import capitalised
+from dss.service.drafts import Draft, Text, applied, parsed, reporter_of
 from dss.service.live_rules import LiveRules
 from dss.service.outline import Json, conflict_in_words, problems_in_words
+from dss.workbench.changes import changes_between
 from dss.workbench.entries import Place
 from dss.workbench.entry_edits import edits_between
 from dss.workbench.sentences import REPORT_PARTS, Sentences
@@ -36,7 +37,7 @@ class Save(Draft):
 def review(live: LiveRules, draft: Review) -> Json:
     if draft.version is not None:
         diff = workbench.diff(_version(live, draft.version - 1), _version(live, draft.version))
-        return {"diff": asdict(diff), "problems": [], "failed": [], "conflicts": [], "left_out": []}
+        return {"diff": asdict(diff), "problems": [], "failed": [], "conflicts": [], "left_out": [], "kept": []}
     base = _starting_point(live, draft)
     proposal = applied(draft, base)
     try:
@@ -44,13 +45,17 @@ def review(live: LiveRules, draft: Review) -> Json:
     except InputError:  # the problems say why
         new = None
     changed = [edit.place for edit in edits_between(base.texts, proposal.texts)]
-    said, misfits = Sentences(new or base), proposal.upgrade.misfits if proposal.upgrade else ()
+    said, plan, problems = Sentences(new or base), proposal.upgrade, workbench.check(proposal.texts, base.folder)
+    kept = changes_between(parse_rules(plan.shipped), new) if plan and new else ()
     return {
         "rules": base.digest,
-        "problems": problems_in_words(workbench.check(proposal.texts), proposal.texts, new or base, changed),
+        "problems": problems_in_words(problems, proposal.texts, new or base, changed),
         "conflicts": [conflict_in_words(conflict, new or base) for conflict in proposal.conflicts],
-        "left_out": [said.message(f"{m.change.kind} “{m.change.name}”: {m.reason}") for m in misfits],
-        "failed": [_failure(case, base) for case in _failed(new)] if new else [],
+        "left_out": [
+            said.message(f"{m.change.kind} “{m.change.name}”: {m.reason}") for m in (plan.misfits if plan else ())
+        ],
+        "kept": list(map(asdict, kept)),
+        "failed": [_failure(case, base, said) for case in _failed(new)] if new else [],
         "diff": asdict(workbench.diff(base, new)) if new else None,
     }
 
@@ -105,7 +110,7 @@ def is_outdated(base: KnowledgeBase) -> bool:
 
 @functools.lru_cache(maxsize=3)
 def _failed(base: KnowledgeBase) -> list[workbench.CaseResult]:
-    return [case for case in run_suite(read_suite(base), Reporter(base)) if case.failures]
+    return [case for case in run_suite(read_suite(base), reporter_of(base)) if case.failures]
 
 
 def _is_old(case: workbench.CaseResult, base: KnowledgeBase) -> bool:
@@ -113,11 +118,28 @@ def _is_old(case: workbench.CaseResult, base: KnowledgeBase) -> bool:
     return any((case.name, case.failures) == (other.name, other.failures) for other in _failed(base))
 
 
-def _failure(case: workbench.CaseResult, base: KnowledgeBase) -> Json:
-    parts = (failure.partition(":") for failure in case.failures)
-    words = [f"{capitalised(REPORT_PARTS[part])}: {in_words(rest.strip())}." for part, _, rest in parts]
-    entry = Place(Path(case.file).name, ("cases",), name_of(case.name)).id
-    return asdict(case) | {"entry": entry, "text": " ".join(words), "new": not _is_old(case, base)}
+def failing_cases(base: KnowledgeBase) -> list[str]:
+    """The ids of their entries."""
+    return [_entry_of(case) for case in _failed(base)]
+
+
+def _entry_of(case: workbench.CaseResult) -> str:
+    return Place(Path(case.file).name, ("cases",), name_of(case.name)).id
+
+
+def _failure(case: workbench.CaseResult, base: KnowledgeBase, said: Sentences) -> Json:
+    def in_plain_words(failure: str) -> str:
+        part, _, rest = failure.partition(": ")
+        values = re.sub(r"\w+", lambda word: said.answer(part, word[0]), rest)
+        return f"{capitalised(REPORT_PARTS[part])}: {values}."
+
+    text = " ".join(map(in_plain_words, case.failures))
+    return asdict(case) | {
+        "file": Path(case.file).name,
+        "entry": _entry_of(case),
+        "text": text,
+        "new": not _is_old(case, base),
+    }
 
 
 def _starting_point(live: LiveRules, draft: Draft) -> KnowledgeBase:

@@ -1,7 +1,6 @@
 """From a table of outcomes to a proposal: the changes, their gain, and the rule files with the changes made."""
 
 import dataclasses
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Any, Literal
 from dss.batch.cases import CaseTable
 from dss.batch.visits import Case
 from dss.diagnosis.cases import CaseResult, run_cases
-from dss.fuzzy import Compare, clauses
+from dss.fuzzy import Compare
 from dss.knowledge import KnowledgeBase
 from dss.knowledge.base import parse_rules
 from dss.knowledge.language import write_term
@@ -19,16 +18,15 @@ from dss.model.problem import Problem
 from dss.tuning.outcomes import outcomes_of, read_cases
 from dss.tuning.rows import Row
 from dss.tuning.search import FOLDS, Change, Search, chance, settings_of
-from dss.tuning.thresholds import Threshold, ends, own_condition
+from dss.tuning.thresholds import Threshold, ends
 from dss.tuning.wording import describe
 from dss.workbench import check, records, set_cells, set_curve
+from dss.workbench.conditions import move_cut_offs
 from dss.workbench.edits import Record, Texts
 
 HELD_OUT_CHANCE = 0.025
 """The most that the sign test may give on the rows that were not fitted to."""
 MAX_EDITS_SHOWN = 4
-
-_CUT_OFF = re.compile(r"\b(above|below|at\s+least|at\s+most)(\s+)[^\s(),]+(?:,\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -205,19 +203,9 @@ def _edited(base: KnowledgeBase, changes: Sequence[Change]) -> Texts:
             same_rule = (
                 t for t in settings if isinstance(t, Threshold) and (t.block, t.rule) == (part.block, part.rule)
             )
-            cells[part.block][part.rule] = {"if": _condition(base, part, {t.shape: settings[t] for t in same_rule})}
+            moved = {t.shape: settings[t].value for t in same_rule if isinstance(t.shape, Compare)}
+            written = records(base.texts, part.block)[part.rule]["if"]
+            cells[part.block][part.rule] = {"if": move_cut_offs(written, base.parsers[part.block], moved)}
     for block, rules in cells.items():
         texts = set_cells(texts, block, rules)
     return texts
-
-
-def _condition(base: KnowledgeBase, part: Threshold, moved: dict[Any, Compare]) -> str:
-    """The condition of a rule as it was written, with other numbers in some of its cut-offs."""
-    block = base[part.block]
-    rule = next(rule for rule in block.rules if rule.id == part.rule)
-    cut_offs = (clause for clause in clauses(own_condition(block, rule)) if isinstance(clause, Compare))
-
-    def rewritten(match: re.Match[str]) -> str:
-        return f"{match[1]}{match[2]}{new.value:.15g}" if (new := moved.get(next(cut_offs))) else match[0]
-
-    return _CUT_OFF.sub(rewritten, records(base.texts, part.block)[part.rule]["if"])

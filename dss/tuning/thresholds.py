@@ -11,8 +11,8 @@ from dss.fuzzy.inference import bounds
 from dss.fuzzy.kernel import Array
 from dss.knowledge import Block, KnowledgeBase
 from dss.knowledge.blocks import Entry
+from dss.workbench.sentences import SLOPES
 
-RAMPS = ("linsmf", "linzmf", "smf", "zmf")
 MAX_POSITIONS = 150
 MAX_PAIRED = 5
 """The thresholds of one number are also tried in pairs, if it has no more than this many."""
@@ -80,7 +80,7 @@ def find_thresholds(base: KnowledgeBase, outputs: Collection[str]) -> list[Thres
                     if key.number.low < clause.value < key.number.high:
                         found[Threshold(key.name, clause, block=block.name, rule=rule.id)] = None
                 elif key.name in base.vocabulary.keys and (term := key.number.terms.get(clause.term)):
-                    found |= {Threshold(key.name, term, clause.term): None} if term.shape in RAMPS else {}
+                    found |= {Threshold(key.name, term, clause.term): None} if term.shape in SLOPES else {}
     return list(found)
 
 

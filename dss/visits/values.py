@@ -40,7 +40,7 @@ def read_value(key: Key, text: str, vocabulary: Vocabulary) -> str | float:
     if spelling == NOT_POSSIBLE and (key.role != "sign" or key.number):
         return NOT_POSSIBLE
     if key.number:
-        return _number(key, text)
+        return read_number(key, text)
     if (score := score_out_of_ten(text)) is not None and (value := word_for(score, key.out_of_ten)):
         return value
     if (size := re.fullmatch(r"([\d.,]*\d)\s*(?:mm)?", text)) and (value := word_for(as_number(size[1]), key.numbers)):
@@ -65,7 +65,7 @@ def word_for(number: float, tops: Mapping[str, float]) -> str | None:
     return next((value for value, top in tops.items() if number <= top), None)
 
 
-def _number(key: Key, text: str) -> float:
+def read_number(key: Key, text: str) -> float:
     assert key.number
     low, high = key.number.low, key.number.high
     expected = f"{key.name} must be a number from {low:g} to {high:g}, found '{text}'. {key.help}".strip()

@@ -37,7 +37,8 @@ class Change:
 
 def changes_between(old: KnowledgeBase, new: KnowledgeBase) -> Iterator[Change]:
     """A rule that has only moved to another file is no change."""
-    before, after = read_entries(old.texts), read_entries(new.texts)
+    same = {file for file, text in old.texts.items() if new.texts.get(file) == text}
+    before, after = (read_entries({f: text for f, text in base.texts.items() if f not in same}) for base in (old, new))
     said_before, said_after = Sentences(old), Sentences(new)
     moved = counterparts(before, after)
     origins = {now: was for was, now in moved.items()}

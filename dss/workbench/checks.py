@@ -1,5 +1,6 @@
 """Every problem of a knowledge base, at once."""
 
+import functools
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from dss.diagnosis.emergencies import missed_emergencies, reworded_emergencies
 from dss.errors import InputError, suggest
 from dss.fuzzy import Condition, Join, Not
 from dss.knowledge import Block, KnowledgeBase
-from dss.knowledge.base import VOCABULARY, parse_rules
+from dss.knowledge.base import VOCABULARY, parse_once
 from dss.knowledge.blocks import SAYS, Entry
 from dss.knowledge.language import MAYBE
 from dss.knowledge.vocabulary import Vocabulary
@@ -29,12 +30,19 @@ def check(texts: Texts, folder: Path = Path()) -> list[Problem]:
     """By file and line. `folder` is only for the messages."""
     base, problems = _read(texts, folder)
     if base:
-        unread, sampled = {problem.file for problem in problems}, SampledChecks(base)
-        problems += [problem for problem in _examine(base, sampled) if not _may_be_mended(problem, base, unread)]
-        if not errors(problems):  # one error can leave many good rules with nothing to do
-            problems += idle_rules(base, sampled.compiler, sampled.rows[::4])
+        problems += _problems_of(base, frozenset(problem.file for problem in problems))
     once = {(p.file, p.line, p.kind, p.rule or p.message): p for p in problems}
     return sorted(once.values(), key=lambda problem: (problem.file, problem.line))
+
+
+@functools.lru_cache(maxsize=2)
+def _problems_of(base: KnowledgeBase, unread: frozenset[str]) -> list[Problem]:
+    """`unread` are the files from which rules were left out. A save checks what its review has just checked."""
+    sampled = SampledChecks(base)
+    problems = [problem for problem in _examine(base, sampled) if not _may_be_mended(problem, base, unread)]
+    if not unread and not errors(problems):  # one error can leave many good rules with nothing to do
+        problems += idle_rules(base, sampled.compiler, sampled.rows[::4])
+    return problems
 
 
 def check_alone(block: Block, cut_offs: Mapping[str, float]) -> list[Problem]:
@@ -56,7 +64,7 @@ def _read(texts: Texts, folder: Path) -> tuple[KnowledgeBase | None, list[Proble
     texts, problems = dict(texts), list[Problem]()
     for _ in range(MAX_READINGS):
         try:
-            return parse_rules(texts, folder), problems
+            return parse_once(texts, folder), problems
         except InputError as error:
             found = list(error.problems)
         if problems and any("nothing above is marked" in problem.message for problem in found):
@@ -85,7 +93,7 @@ def _without_rule(text: str, line: int) -> str:
     return "\n".join(lines)
 
 
-def _may_be_mended(problem: Problem, base: KnowledgeBase, unread: set[str]) -> bool:
+def _may_be_mended(problem: Problem, base: KnowledgeBase, unread: frozenset[str]) -> bool:
     """Whether what seems to be missing could be in a rule of the `unread` files."""
     if problem.kind in ("never fires", "cut-off"):
         names = {name for block in base.values() if block.file in unread for name in block.results}

@@ -1,10 +1,11 @@
 """A condition as the rows and groups that the editor shows, and as text that the rule language reads back."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from dss.errors import InputError
-from dss.fuzzy import Compare, Condition, Is, Not
+from dss.fuzzy import Compare, Condition, Is, Join, Not
 from dss.knowledge.language import Parser
 
 Tree = Mapping[str, Any]
@@ -37,6 +38,19 @@ def write_condition(
     except InputError:
         pass
     return _text(tree, name, value, guarded=True)
+
+
+def move_cut_offs(text: str, parser: Parser, moved: Mapping[Compare, float]) -> str:
+    """The condition `text`, with another number in each of some of its comparisons."""
+
+    def with_moves(part: Condition) -> Condition:
+        if isinstance(part, Join):
+            return Join(part.word, tuple(map(with_moves, part.parts)))
+        if isinstance(part, Not):
+            return Not(with_moves(part.part))
+        return replace(part, value=moved[part]) if isinstance(part, Compare) and part in moved else part
+
+    return write_condition(as_tree(with_moves(parser.condition(text))), parser)
 
 
 def _text(tree: Tree, name: Callable[[str], str], value: Callable[[str], str], guarded: bool, top: bool = True) -> str:

@@ -1,21 +1,21 @@
 """The practice's settings: reading and changing the numbers and drugs that the vocabulary's `settings` point at."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dss.errors import InputError
-from dss.fuzzy import Term
+from dss.fuzzy import Compare, Term, clauses
 from dss.knowledge import KnowledgeBase
 from dss.knowledge.blocks import CHOICES
 from dss.knowledge.language import read_term, write_term
 from dss.knowledge.vocabulary import Control
-from dss.workbench.conditions import as_tree, write_condition
+from dss.visits.values import read_number
+from dss.workbench.conditions import move_cut_offs
 from dss.workbench.entries import Entry, Place, read_entries
 from dss.workbench.entry_edits import Edit
-from dss.workbench.sentences import SLOPES, halfway
-from dss.yaml_reader import as_list, as_number
+from dss.workbench.sentences import SLOPES, Sentences, halfway
+from dss.yaml_reader import as_list, as_text
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,17 @@ def set_setting(base: KnowledgeBase, name: str, value: str | list[str]) -> Edit:
             raise InputError("name at least one drug")
         changed: dict[str, Any] = {CHOICES: drugs}
     else:
-        number, limits = as_number(value), base.vocabulary.inputs[control.finding].number
-        if limits and not limits.low <= number <= limits.high:
-            raise InputError(f"give a number from {limits.low:g} to {limits.high:g}")
+        try:
+            number = read_number(base.vocabulary.inputs[control.finding], as_text(value))
+        except InputError as error:
+            raise InputError(Sentences(base).message(str(error))) from error
         if control.terms:
             curves = {term: _moved(fields["terms"][term], number - setting.value) for term in control.terms}
             changed = {"terms": fields["terms"] | curves}
         else:
             parser = base.parsers[Path(setting.place.file).stem]
-            tree = as_tree(parser.condition(fields["if"]))
-            next(_limits(tree, control))["number"] = f"{number:.15g}"
-            changed = {"if": write_condition(tree, parser)}
+            limit = _limits(base, control, setting.place, fields)[0]
+            changed = {"if": move_cut_offs(fields["if"], parser, {limit: number})}
     return Edit(setting.place.file, setting.entry.path, fields, fields | changed)
 
 
@@ -73,17 +73,12 @@ def _value(base: KnowledgeBase, control: Control, place: Place, fields: Any) -> 
         return [halfway(curves[0])] if usable else []
     if not control.finding:
         return [as_list(fields[CHOICES])] if CHOICES in fields else []
-    if "if" not in fields:
-        return []
-    tree = as_tree(base.parsers[Path(place.file).stem].condition(fields["if"]))
-    return [float(row["number"]) for row in _limits(tree, control)][:1]
+    return [limit.value for limit in _limits(base, control, place, fields)]
 
 
-def _limits(tree: dict[str, Any], control: Control) -> Iterator[dict[str, Any]]:
-    if (tree.get("name"), tree.get("relation")) == (control.finding, control.limit):
-        yield tree
-    for part in tree.get("parts", ()):
-        yield from _limits(part, control)
+def _limits(base: KnowledgeBase, control: Control, place: Place, fields: Any) -> list[Compare]:
+    parts = clauses(base.parsers[Path(place.file).stem].condition(fields["if"])) if "if" in fields else ()
+    return [c for c in parts if isinstance(c, Compare) and (c.variable, c.relation) == (control.finding, control.limit)]
 
 
 def _moved(curve: str, distance: float) -> str:

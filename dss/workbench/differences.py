@@ -1,12 +1,13 @@
 """What changed between two knowledge bases, and which patients would now be told something else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dss.diagnosis.advice import MAX_CHOICES
 from dss.diagnosis.evaluator import SEVERITY, Evaluator
 from dss.knowledge import UNDETERMINED, KnowledgeBase
 from dss.knowledge.base import REQUIRED
@@ -24,7 +25,8 @@ ILLUSTRATED = 3
 """In the short text, this many shifts show an example. Of the rest, only a changed answer does."""
 MAX_CHANGES, MAX_SHIFTS = 20, 5
 SEE_ALL = "'dss rules diff --all' lists everything."
-LESS_URGENT, MORE_INVASIVE = "less urgent", "more invasive"
+LESS_URGENT, MORE_INVASIVE, SAFEGUARD = CONCERNS = "less urgent", "more invasive", "lost safeguard"
+WORSE_OFF = "would get less urgent or more invasive care, or lose a safeguard"
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Diff:
     affected: int
     shifts: tuple[Shift, ...]
     concerns: tuple[Shift, ...] = ()
-    """The patients who would get less urgent or more invasive care, with that as the subject."""
+    """The patients who would get less urgent or more invasive care, or lose an alert, a drug caution or antibiotics."""
 
     overturned: int = 0
     """Of the affected, those whose urgency, diagnosis or antibiotics was decided and is now something else."""
@@ -78,10 +80,10 @@ class Diff:
         lines = [f"Of {self.patients:,} simulated patients:"]
         lines += [f"{self._share(count):>8}  {words}" for words, count in kinds.items() if count]
         if self.concerns:
-            lines += ["", "Look closely at these, who would get less urgent or more invasive care:"]
+            lines += ["", f"Look closely at these, who {WORSE_OFF}:"]
             lines += [line for shift in self.concerns for line in self._lines(shift, EXAMPLES if whole else 1)]
         else:
-            lines.append("None would get less urgent or more invasive care.")
+            lines.append(f"None {WORSE_OFF}.")
         shown = self.shifts if whole else self._largest()
         lines += ["", "All that would change:" if shown == self.shifts else "The largest changes:"]
         for index, shift in enumerate(shown):
@@ -117,8 +119,8 @@ def diff(old: KnowledgeBase, new: KnowledgeBase, patients: int = PATIENTS) -> Di
         Shift(group.subject, group.old, group.new, int(group.mask.sum()), examples, group.text)
         for group, examples in zip(groups, _examples(evaluators, sample, groups), strict=True)
     ]
-    shifts.sort(key=lambda shift: (shift.subject not in (*ANSWERS, LESS_URGENT), -shift.count))
-    concerns = tuple(shift for shift in shifts if shift.subject in (LESS_URGENT, MORE_INVASIVE))
+    shifts.sort(key=lambda shift: (shift.subject not in ANSWERS, -shift.count))
+    concerns = tuple(shift for subject in CONCERNS for shift in shifts if shift.subject == subject)
     affected = int(np.any([group.mask for group in groups], axis=0).sum())
     overturned, settled = np.zeros((2, patients), bool)
     for group in (group for group in groups if group.subject in REQUIRED):
@@ -144,27 +146,47 @@ class _Outcomes(NamedTuple):
     said: dict[tuple[str, str], tuple[Entry, Mask]]
     """By the kind and id of each rule that says something: the rule, and the patients who get it."""
 
+    avoided: dict[str, Mask]
+    """The patients who must not have each drug."""
+
     def words(self, rule: Entry) -> str:
-        drugs = [" with ".join(choice) for choice in rule.choices]
-        return self.sentences.saying(rule.say, drugs) + f" ({', '.join(rule.avoid)})" * bool(rule.avoid)
+        return self.sentences.saying(rule.say) + f" ({', '.join(rule.avoid)})" * bool(rule.avoid)
+
+    def offered(self, rule: Entry) -> NDArray[np.object_]:
+        """For each patient, the drugs of a rule that the report would name."""
+        words, count = np.full(len(self.answers["urgency"]), "", object), np.zeros(len(self.answers["urgency"]))
+        for choice in rule.choices:
+            ruled_out = np.any([self.avoided[drug] for drug in choice if drug in self.avoided], axis=0)
+            words[named := ~ruled_out & (count < MAX_CHOICES)] += f", or else {' with '.join(choice)}"
+            count += named
+        return np.array([text.removeprefix(", or else ") or "none" for text in words], object)
 
 
 def _groups(evaluators: Sequence[Evaluator], sample: Sample) -> list[_Group]:
     before, after = (_outcomes(evaluator, sample) for evaluator in evaluators)
-    kinds = (_changed_answers, _changed_sayings, _less_urgent, _more_invasive)
+    kinds = (_changed_answers, _changed_sayings, _changed_drugs, _less_urgent, _more_invasive, _lost_safeguards)
     return [group for kind in kinds for group in kind(before, after)]
 
 
 def _outcomes(evaluator: Evaluator, sample: Sample) -> _Outcomes:
     base = evaluator.base
-    results = evaluator.diagnose_cohort(sample.in_vocabulary(base.vocabulary.inputs).rows(evaluator.compiler))
+    rows = sample.in_vocabulary(base.vocabulary.inputs).rows(evaluator.compiler)
+    results = evaluator.diagnose_cohort(rows, index_only=True)
     answers = {
         name: np.array(evaluator.values[name])[results.answers[name]] for name in ANSWERS if name in evaluator.values
     }
     said: dict[tuple[str, str], tuple[Entry, Mask]] = {}
-    for (_, rule), patients in zip(evaluator.sayings, results.said.T, strict=True):
+    for (_, rule), patients in zip(evaluator.sayings, results.said.T.copy(), strict=True):
         said[rule.says, rule.id] = rule, patients | said.get((rule.says, rule.id), (rule, False))[1]
-    return _Outcomes(Sentences(base), answers, said)
+    return _Outcomes(Sentences(base), answers, said, _union((rule.avoid, mask) for rule, mask in said.values()))
+
+
+def _union(masks: Iterable[tuple[Iterable[str], Mask]]) -> dict[str, Mask]:
+    """For each name, the patients of all the masks that come with it."""
+    found: dict[str, Mask] = {}
+    for names, mask in masks:
+        found |= {name: mask | found.get(name, False) for name in names}
+    return found
 
 
 def _moves(was: np.ndarray, now: np.ndarray, moved: Mask) -> Iterator[tuple[Any, Any, Mask]]:
@@ -183,10 +205,10 @@ def _changed_answers(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
 def _changed_sayings(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
     nobody = np.zeros(len(before.answers["urgency"]), bool)
     for says, rule in {**after.said, **before.said}:
-        (old, had), (new, has) = (
-            (each.words(found[0]), found[1]) if (found := each.said.get((says, rule))) else ("", nobody)
-            for each in (before, after)
-        )
+        (was, had), (now, has) = (each.said.get((says, rule), (None, nobody)) for each in (before, after))
+        if was and now and (was.say, was.avoid) == (now.say, now.avoid) and (had == has).all():
+            continue
+        old, new = before.words(was) if was else "", after.words(now) if now else ""
         subject, kind = f"{in_words(says.removesuffix('s'))} {rule}", capitalised(SAYINGS[says])
         groups = (
             _Group(subject, old, "", had & ~has, f"{kind} no longer given: “{old}”"),
@@ -194,6 +216,29 @@ def _changed_sayings(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
             _Group(subject, old, new, had & has & (old != new), f"{kind} reworded: “{new}”"),
         )
         yield from (group for group in groups if group.mask.any())
+
+
+def _changed_drugs(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
+    for key, (rule, has) in after.said.items():
+        if rule.choices and key in before.said and (both := has & before.said[key][1]).any():
+            was, now = before.offered(before.said[key][0]), after.offered(rule)
+            for old, new, mask in _moves(was, now, both & (was != now)):
+                text = f"Drugs for “{in_words(rule.id)}”: {new}, instead of {old}."
+                yield _Group(f"drugs {rule.id}", old, new, mask & both, text)
+
+
+def _lost_safeguards(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
+    """An alert is not lost if another of its topic is given."""
+    had, has = (
+        _union(([rule.topic], mask) for rule, mask in each.said.values() if rule.says == "alerts" and not rule.avoid)
+        for each in (before, after)
+    )
+    lost = {f"No alert for “{in_words(topic)}”.": mask & ~has.get(topic, np.False_) for topic, mask in had.items()}
+    for drug, mask in before.avoided.items():
+        lost[f"{capitalised(drug)} is no longer ruled out."] = mask & ~after.avoided.get(drug, np.False_)
+    was, now = (each.answers["antibiotics"] == "yes" for each in (before, after))
+    lost["Antibiotics are no longer advised."] = was & ~now
+    return (_Group(SAFEGUARD, "", "", mask, text) for text, mask in lost.items() if mask.any())
 
 
 def _less_urgent(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
@@ -215,7 +260,7 @@ def _more_invasive(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
             np.zeros(len(own.answers["urgency"]), int),
         )
         for key, (rule, patients) in own.said.items():
-            if (treatment := named.said.get(key, (rule,))[0].treatment) in scale:
+            if (treatment := named.said.get(key, (rule,))[0].treatment) in scale[1:]:
                 most = np.maximum(most, patients * scale.index(treatment))
         return most
 

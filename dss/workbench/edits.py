@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from dss.knowledge.base import VOCABULARY, holds_cases
 from dss.knowledge.blocks import RULE_SETTINGS
 from dss.knowledge.language import read_term
 from dss.yaml_editor import edit_yaml, in_order
-from dss.yaml_reader import Text, as_list, as_map, name_of, parse_yaml
+from dss.yaml_reader import Map, Text, as_list, as_map, name_of, parse_yaml
 
 Texts = Mapping[str, str]
 Record = dict[str, str]
@@ -21,6 +21,7 @@ Record = dict[str, str]
 
 PARTS = RULE_SETTINGS
 WEIGHT = "weight"
+MAX_DEPTH = 10
 
 _LISTS = ("ask", "skip", "choices", "avoid")
 _SENTENCE = re.compile(r"\s*if\s+(.*)\sthen\s+(.*)", re.IGNORECASE | re.DOTALL)
@@ -142,7 +143,7 @@ class Draft:
             key = spelt.get(name_of(rule), name_of(rule))
             node, had = self.rules.get(key), before.get(name_of(rule), {})
             cells = {name_of(column): text.strip() for column, text in cells.items() if text.strip()}
-            row = str(node) if _is_row(node) else row
+            row = str(node) if is_row(node) else row
             if not same_rule(cells, had):
                 try:
                     node = self._node(cells, node, had, row)
@@ -163,25 +164,50 @@ class Draft:
     def _node(self, cells: Record, old: Any, had: Record, row: str) -> Any:
         """The rule in the form that it had. A table row is lined up like `row`."""
         table = [*self.inputs, *self.outputs, WEIGHT] if self.inputs else []
-        is_row = bool(table) and "if" not in cells
+        as_row = bool(table) and "if" not in cells
         for column in cells:
-            if column not in (allowed := table if is_row else PARTS):
+            if column not in (allowed := table if as_row else PARTS):
                 raise InputError(f"'{column[:60]}' is no part of this rule{suggest(column[:60], allowed)}")
-        if is_row:
-            return table_row(cells, self.inputs, self.outputs, row)
-        if cells.keys() == {"if", "then"} and not isinstance(old, dict):
-            return " ".join(f"if {cells['if']} then {cells['then']}".split())
-        node = {key: v for key, v in old.items() if name_of(key) in cells} if isinstance(old, dict) else {}
-        for part, text in cells.items():
-            if part not in map(name_of, node) or not same_rule({part: text}, {part: had.get(part, "")}):
-                listed = part in _LISTS or isinstance(as_map(node).get(part), list)
-                put(node, part, re.split(r"\s*[,;]\s*", text) if listed else text)
-        return node
+        fields: dict[str, Any] = {part: cells[part] for part in in_order(had, cells) if part in cells}
+        for part, text in () if as_row else cells.items():
+            was = as_map(old).get(part) if isinstance(old, dict) else None
+            if was and same_rule({part: text}, {part: had.get(part, "")}):
+                fields[part] = was
+            elif part in _LISTS or isinstance(was, list):
+                fields[part] = re.split(r"\s*[,;]\s*", text)
+        return write_rule(fields, [row if as_row else old], self.inputs, self.outputs)
+
+
+def write_rule(fields: Any, earlier: Sequence[Any], inputs: list[str], outputs: list[str]) -> Any:
+    """A rule in the form of the first of `earlier`, where it fits: a sentence, a row of a table, or settings."""
+    if isinstance(fields, dict) and not isinstance(earlier[0], dict):
+        if fields.keys() == {"if", "then"}:
+            return " ".join(f"if {fields['if']} then {fields['then']}".split())
+        if inputs and "if" not in fields and all(isinstance(cell, str) for cell in fields.values()):
+            return _table_row(fields, inputs, outputs, earlier[0] or "")
+    return as_written(fields, earlier)
+
+
+def as_written(fields: Any, earlier: Sequence[Any], depth: int = 0) -> Any:
+    """`fields`, with the spelling of names and the line breaks that one of `earlier` has for the same."""
+    if isinstance(fields, str):
+        same = (text for text in earlier if isinstance(text, str) and text.split() == fields.split())
+        return next(same, fields)
+    if not isinstance(fields, list | dict) or depth > MAX_DEPTH:
+        raise InputError("a setting must be a text, a list of texts or further settings")
+    if isinstance(fields, list):
+        return [as_written(item, (), depth + 1) for item in fields]
+    maps, result = [each for each in earlier if isinstance(each, dict)], Map()
+    result.in_braces = getattr(maps[0], "in_braces", False) if maps else depth > 0
+    for name, part in fields.items():
+        found = [(key, value) for each in maps for key, value in each.items() if name_of(key) == name_of(name)]
+        result[found[0][0] if found else name] = as_written(part, [value for _, value in found], depth + 1)
+    return result
 
 
 def rule_cells(rule: str, columns: list[str]) -> Record | None:
     """The parts of a sentence or a table row, if it is one."""
-    if not _is_row(rule):
+    if not is_row(rule):
         sentence = _SENTENCE.fullmatch(rule)
         return {"if": sentence[1].strip(), "then": sentence[2].strip()} if sentence else None
     row, *weight = _WEIGHTED.split(rule, maxsplit=1)
@@ -190,7 +216,7 @@ def rule_cells(rule: str, columns: list[str]) -> Record | None:
     return dict(zip(columns, cells, strict=True)) | ({WEIGHT: weight[0].strip()} if weight else {})
 
 
-def table_row(cells: Record, inputs: list[str], outputs: list[str], like: str) -> str:
+def _table_row(cells: Record, inputs: list[str], outputs: list[str], like: str) -> str:
     """A rule as a row of a table, lined up with the row `like`."""
     for column in inputs + outputs:
         if re.search(r"\||->", cells.get(column, "|")):
@@ -203,7 +229,7 @@ def table_row(cells: Record, inputs: list[str], outputs: list[str], like: str) -
     return f"{row} with weight {cells[WEIGHT]}" if WEIGHT in cells else row
 
 
-def _is_row(node: object) -> bool:
+def is_row(node: object) -> bool:
     return isinstance(node, str) and "->" in node
 
 

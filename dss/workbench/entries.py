@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from dss.knowledge.base import VOCABULARY
+from dss.knowledge.base import VOCABULARY, parse_shared
 from dss.workbench.edits import Texts, rule_cells
-from dss.yaml_reader import as_map, name_of, parse_yaml
+from dss.yaml_reader import as_map, name_of
 
 _KINDS = {"keys": "finding", "image": "finding", "calculated": "finding", "cases": "test case"}
 
@@ -52,8 +52,8 @@ def read_entries(texts: Texts) -> Entries:
 
 @functools.lru_cache(maxsize=64)
 def _file_entries(file: str, text: str) -> tuple[tuple[Place, Entry], ...]:
-    tree = parse_yaml(text, file)
-    columns = [str(name) for side in ("inputs", "outputs") for name in as_map(as_map(tree).get(side))]
+    tree = parse_shared(text, file)
+    names = [str(name) for side in ("inputs", "outputs") for name in as_map(as_map(tree).get(side))]
 
     def walk(node: Any, path: tuple[Any, ...]) -> Iterator[tuple[Place, Entry]]:
         section = tuple(map(name_of, path))
@@ -64,7 +64,7 @@ def _file_entries(file: str, text: str) -> tuple[tuple[Place, Entry], ...]:
             elif value or not heading:
                 fields = value
                 if isinstance(value, str) and section == ("rules",):
-                    fields = rule_cells(value, columns) or value
+                    fields = rule_cells(value, names) or value
                 elif isinstance(value, str) and section in (("outputs",), ("keys", *section[1:])):
                     fields = {"label": value} if value else {}
                 yield Place(file, section, name_of(key)), Entry((*path, key), value, _plain(fields))
@@ -80,6 +80,12 @@ def _plain(value: Any) -> Any:
 
 def setting(entries: Entries, file: str, name: str) -> Any:
     return entry.fields if (entry := entries.get(Place(file, (), name))) else ""
+
+
+def columns(entries: Entries, file: str) -> tuple[list[str], list[str]]:
+    """The inputs and the outputs of a file."""
+    inputs, outputs = ([p.name for p in entries if p[:2] == (file, (side,))] for side in ("inputs", "outputs"))
+    return inputs, outputs
 
 
 def concludes(entry: Entry) -> str:

@@ -7,15 +7,14 @@ from typing import Any
 
 from dss.errors import InputError
 from dss.knowledge.base import FORMAT_VERSION, holds_cases
-from dss.workbench.edits import Texts, table_row
-from dss.workbench.entries import Entries, Place, read_entries
+from dss.workbench.edits import Texts, as_written, write_rule
+from dss.workbench.entries import Entries, Place, columns, read_entries
 from dss.workbench.merging import MergeConflict, Side, merge
 from dss.yaml_editor import edit_yaml, in_order
-from dss.yaml_reader import Map, key_of, name_of, parse_yaml
+from dss.yaml_reader import key_of, name_of, parse_yaml
 
 CASES = "cases.yaml"
 """Where test cases go in a folder that has none."""
-MAX_DEPTH = 6
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,6 @@ def _fields(entries: Entries, place: Place) -> Any:
 
 def _written(file: str, text: str, changes: Iterable[tuple[Sequence[str], Any]]) -> str:
     tree, entries = dict(parse_yaml(text, file)), read_entries({file: text})
-    inputs, outputs = ([place.name for place in entries if place.section == (side,)] for side in ("inputs", "outputs"))
     for path, fields in changes:
         place, parent = Edit(file, path).place, tree
         if fields == _fields(entries, place):
@@ -88,30 +86,23 @@ def _written(file: str, text: str, changes: Iterable[tuple[Sequence[str], Any]])
             del parent[key_of(parent, path[-1])]
             continue
         old = parent.get(key := key_of(parent, path[-1]))
-        value = _like(old, fields)
-        if place.section == ("rules",) and isinstance(value, dict) and not isinstance(old, dict):
-            if value.keys() == {"if", "then"}:
-                value = f"if {value['if']} then {value['then']}"
-            elif inputs and "if" not in value and all(isinstance(cell, str) for cell in value.values()):
-                like = old or next((row for row in reversed(parent.values()) if "->" in row), "")
-                value = table_row(value, inputs, outputs, like)
-        parent[key] = value
+        fields = _tidied(_fields(entries, place), fields)
+        if place.section == ("rules",):
+            like = old or next((row for row in reversed(parent.values()) if isinstance(row, str)), "")
+            parent[key] = write_rule(fields, [like], *columns(entries, file))
+        else:
+            parent[key] = as_written(fields, [old])
         if old is None and not place.section:  # a new setting of the file goes at the top, below the version
             tree = {name: tree[name] for name in dict.fromkeys([next(iter(tree)), key, *tree])}
     return edit_yaml(text, tree, file)
 
 
-def _like(old: Any, new: Any, depth: int = 0) -> Any:
-    """`new`, with the order, spelling and line breaks of `old` wherever they say the same."""
+def _tidied(old: Any, new: Any) -> Any:
+    """`new` with its texts on one line, and in the order of `old`, since a browser sorts names that are numbers."""
     if isinstance(new, str):
-        return old if isinstance(old, str) and old.split() == new.split() else " ".join(new.split())
-    if not isinstance(new, list | dict) or depth > MAX_DEPTH:
-        raise InputError("a setting must be a text, a list of texts or further settings")
-    if isinstance(new, list):
-        return [_like(None, item, depth + 1) for item in new]
-    earlier, result = old if isinstance(old, dict) else {}, Map()
-    result.in_braces = getattr(old, "in_braces", depth > 0)
-    values = {key_of(earlier, name): value for name, value in new.items()}
-    for key in in_order([key for key in earlier if key in values], values):
-        result[key] = _like(earlier.get(key), values[key], depth + 1)
-    return result
+        return " ".join(new.split())
+    if not isinstance(new, dict):
+        return new
+    old = old if isinstance(old, dict) else {}
+    parts = {key_of(old, name): part for name, part in new.items()}
+    return {name: _tidied(old.get(name), parts[name]) for name in in_order(old, parts) if name in parts}

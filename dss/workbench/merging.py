@@ -13,10 +13,10 @@ from typing import Any, Literal
 from dss import free_text
 from dss.knowledge.base import VOCABULARY
 from dss.workbench.comments import with_our_comments
-from dss.workbench.edits import Texts, next_id, table_row
-from dss.workbench.entries import Entries, Entry, Place, concludes, counterparts, read_entries, setting
+from dss.workbench.edits import Texts, is_row, next_id, write_rule
+from dss.workbench.entries import Entries, Entry, Place, columns, concludes, counterparts, read_entries, setting
 from dss.yaml_editor import edit_yaml, in_order, one_line
-from dss.yaml_reader import Map, key_of, name_of, parse_yaml
+from dss.yaml_reader import key_of, name_of, parse_yaml
 
 Side = Literal["ours", "theirs"]
 CARRIED = "carried-over.yaml"
@@ -197,22 +197,12 @@ class _Merger:
     def entry(self, fields: Any, ours: Entry, theirs: Entry | None, place: Place) -> Entry:
         """`fields` in the form in which one of the sides wrote them."""
         path = theirs.path if theirs else ours.path if name_of(ours.path[-1]) == place.name else ("rules", place.name)
-        if (
-            theirs
-            and all(isinstance(side.value, str) and "->" in side.value for side in (ours, theirs))
-            and isinstance(fields, dict)
-        ):
-            inputs, outputs = (
-                [p.name for p in self.result if p[:2] == (place.file, (side,))] for side in ("inputs", "outputs")
-            )
-            return Entry(
-                path, table_row(dict.fromkeys(inputs + outputs, "any") | fields, inputs, outputs, theirs.value), fields
-            )
-        if _same(fields, ours.fields) or not theirs:
+        rows = theirs and isinstance(fields, dict) and all(is_row(side.value) for side in (ours, theirs))
+        if not theirs or (_same(fields, ours.fields) and not rows):
             return Entry(path, ours.value, fields)
-        if isinstance(theirs.value, str) and list(fields) == ["if", "then"]:
-            return Entry(path, f"if {fields['if']} then {fields['then']}", fields)
-        return Entry(path, _as_written(fields, theirs, ours), fields)
+        inputs, outputs = columns(self.result, place.file) if rows else ([], [])
+        cells = dict.fromkeys(inputs + outputs, "any") | fields if rows else fields
+        return Entry(path, write_rule(cells, [theirs.value, ours.value], inputs, outputs), fields)
 
     def note(self, mine: Place, action: Any, place: Place) -> None:
         name = (self.result.get(place) or self.theirs[place]).path[-1]
@@ -289,21 +279,6 @@ def _is_set_of_words(value: Any) -> bool:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         return False
     return not value or any(re.search(r"[^\d.,eE+-]", item) for item in value)
-
-
-def _as_written(fields: Any, *sides: Any) -> Any:
-    """`fields`, with the spelling of the names and the line breaks of the texts that the sides have."""
-    written = [side.value if isinstance(side, Entry) else side for side in sides]
-    if isinstance(fields, str):
-        return next((text for text in written if isinstance(text, str) and " ".join(text.split()) == fields), fields)
-    if not isinstance(fields, dict):
-        return fields
-    maps, result = [side for side in written if isinstance(side, dict)], Map()
-    result.in_braces = bool(maps) and getattr(maps[0], "in_braces", False)
-    for name, part in fields.items():
-        found = [(key, value) for side in maps for key, value in side.items() if name_of(key) == name]
-        result[found[0][0] if found else name] = _as_written(part, *(value for _, value in found))
-    return result
 
 
 def _names_in(fields: Any, name: str = "") -> Iterator[str]:

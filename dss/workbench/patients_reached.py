@@ -21,7 +21,7 @@ class PatientsReached:
     def __init__(self, base: KnowledgeBase) -> None:
         self.evaluator, self.sample = Evaluator(base), draw([base], PATIENTS)
         self.compiler = self.evaluator.compiler
-        self._rows = self.evaluator.diagnose_cohort(self.sample.rows(self.compiler)).rows
+        self._rows = self.evaluator.diagnose_cohort(self.sample.rows(self.compiler), index_only=True).rows
         self._shortest_first = np.argsort(self.sample.lengths(), kind="stable")
 
     def count(self, block: Block, condition: Condition) -> int:
@@ -34,7 +34,7 @@ class PatientsReached:
         charts += [self.sample.chart(n) | self._named(condition) for n in self._shortest_first[:TRIED]]
         chart = None
         while charts:
-            rows = self.evaluator.diagnose_cohort(self.compiler.rows(charts)).rows
+            rows = self.evaluator.diagnose_cohort(self.compiler.rows(charts), index_only=True).rows
             if not (holds := self._holds(block, condition, rows)).any():
                 break
             chart = charts[holds.argmax()]

@@ -44,8 +44,9 @@ class Sample:
         return {name: self.keys[name].values[int(x)] if self.keys[name].values else x for name, x in recorded}
 
     def words(self, patient: int) -> str:
-        chart = self.chart(patient)
-        return "; ".join(finding_in_words(self.keys[name], chart[name]) for name in chart) or "nothing recorded"
+        found = ((self.keys[name], value) for name, value in self.chart(patient).items())
+        words = (key.label if key.on_another_tooth and x == 1 else finding_in_words(key, x) for key, x in found)
+        return "; ".join(words) or "nothing recorded"
 
     def lengths(self) -> Array:
         """How many findings each chart holds. Short charts make the best examples."""
@@ -73,7 +74,7 @@ class Sample:
     def exact(self, name: str) -> np.ndarray:
         """Where a key is recorded, and not vaguely."""
         key, column = self.keys[name], self.columns[name]
-        return ~np.isnan(column) & ~np.isin(column, [key.values.index(value) for value in key.could_be])
+        return np.all([~np.isnan(column), *(column != key.values.index(value) for value in key.could_be)], axis=0)
 
     def completed(self, patients: NDArray[np.bool_] | bool = True) -> "Sample":
         """With every deciding test of these patients recorded, so that each of their charts has one reading."""

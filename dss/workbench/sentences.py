@@ -47,6 +47,7 @@ FIELDS = {
     "if": "condition",
     "then": "conclusion",
     "say": "wording",
+    "says": "part of the report",
     "ask": "tests to ask for",
     "skip": "tests not to ask for",
     "choices": "drugs offered",
@@ -138,8 +139,8 @@ class Sentences:
 
     def saying(self, text: str, choices: Any = ()) -> str:
         """What a rule says, with its placeholders named."""
-        drugs = ", or else ".join([choices] if isinstance(choices, str) else choices)
-        return PLACEHOLDER.sub(lambda m: drugs if m[1] == CHOICES and drugs else f"[{self.label(m[1])}]", text)
+        drugs = ", or else ".join([choices] if isinstance(choices, str) else choices) or "[the drugs]"
+        return PLACEHOLDER.sub(lambda m: drugs if m[1] == CHOICES else f"[{self.label(m[1])}]", text)
 
     def title(self, file: str) -> str:
         """The subject of a file."""
@@ -213,11 +214,17 @@ class Sentences:
         """A problem's message, without its files, lines and code names."""
         text = re.sub(r" \(line \d+\)| If it is meant, change the promise in \S+", "", text)
         text = re.sub(r"(?:(?<!\S)[^\s:]*(?::[^\s:]+)?[/\\])?([\w-]+\.ya?ml)(?::\d+)?", self._titled, text)
+        text = re.sub(r"(?<=a value of )(\w+)(.*)", lambda m: self.label(m[1]) + in_words(m[2]), text)
+        text = re.sub(r"(?<=say what )(\w+) is, as in '\1", lambda m: m[0].replace(m[1], self.label(m[1])), text)
+        text = re.sub(r"(?:(?<=with )|(?<=, ))(\w+): (yes\b)?", self._recorded, text)
         text = re.sub(r"(?<=rule )(\w*_\w+)", lambda m: f"“{in_words(m[1])}”", text)
         text = re.sub(r"\w*_\w+", lambda m: self.label(m[0]), text).replace(" | ", ", ")
         for code, plain in _PLAINER.items():
             text = text.replace(code, plain)
         return capitalised(text)
+
+    def _recorded(self, match: re.Match[str]) -> str:
+        return self.label(match[1]) + ": " * (not match[2]) if match[1] in self.labels else match[0]
 
     def _titled(self, match: re.Match[str]) -> str:
         return f"“{self.title(match[1])}”"
@@ -226,6 +233,7 @@ class Sentences:
 _PLAINER: Mapping[str, str] = {
     "a finding or a block's output": "a finding",
     "an output of this block": "something that this subject concludes",
+    "Put back the rule that did so, with no further condition on it": "No change may do that",
     "'say:'": "its wording",
     "'if:'": "a condition",
     "'then:'": "a conclusion",

@@ -9,7 +9,7 @@ from dss.diagnosis.cases import CaseResult, run_cases
 from dss.errors import InputError
 from dss.files import write_file
 from dss.knowledge import journal
-from dss.knowledge.base import SHIPPED, fingerprint, parse_rules
+from dss.knowledge.base import SHIPPED, fingerprint, parse_once, parse_rules
 from dss.knowledge.base import read_files as read_rules_folder
 from dss.model.problem import Problem
 from dss.version import __version__
@@ -139,7 +139,7 @@ def judge(folder: Path, texts: Texts, accept_failures: bool = False) -> None:
             raise InputError(f"'{name[:60]}' must be a .yaml file of at most {journal.MAX_FILE_BYTES // 1000:,} kB")
     if found := errors(check(texts, folder)):
         raise Refused(found)
-    if not accept_failures and (failed := [case for case in run_cases(parse_rules(texts, folder)) if case.failures]):
+    if not accept_failures and (failed := [case for case in run_cases(parse_once(texts, folder)) if case.failures]):
         raise Refused([], failed)
 
 

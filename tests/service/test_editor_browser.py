@@ -88,10 +88,14 @@ def test_a_dentist_adds_a_finding_with_advice_and_a_case_changes_a_limit_and_und
 
     chart = {"cold": "exaggerated", "lingering_seconds": 11, "percussion": "none", "caries": "deep"}
     go(page, "Practice settings")
+    expect(page.locator("#done")).to_be_hidden()
+    pick(page.get_by_label("A fever is an emergency from"), "44")
+    expect(page.locator("#trouble")).to_contain_text("is not always called an emergency")
+    expect(page.get_by_label("A fever is an emergency from")).to_have_value("40")
     expect(page.get_by_label("Cold pain counts as lingering from")).to_have_value("9")
     pick(page.get_by_label("Cold pain counts as lingering from"), "12")
     expect(page.locator(".plot")).to_contain_text("Long from 12 s")
-    expect(page.locator("#answer dl ins", has_text="Reversible pulpitis")).to_be_visible()
+    expect(page.locator("#answer[aria-busy=false] dl ins", has_text="Reversible pulpitis")).to_be_visible()
     press(page, "Review and save")
     expect(page.locator("#patients")).to_contain_text("reversible pulpitis instead of symptomatic irreversible")
     if page.get_by_label("Save all the same").count():

@@ -120,10 +120,28 @@ def test_a_problem_names_its_rule_and_field_in_plain_words(editor):
 
 
 def test_a_setting_that_misses_an_emergency_is_shown_at_its_rule(editor):
-    (edit,) = editor.post("/v1/rules/draft", json={"setting": ["high_fever", "42"]}).json()["edits"]
+    draft = editor.post("/v1/rules/draft", json={"setting": ["high_fever", "42"]}).json()
+    (edit,), (at_once,) = draft["edits"], draft["problems"]
+    assert at_once["text"].startswith("A patient with temperature: 40.5 is not always called an emergency.")
     rule = edit.pop("id")
     problems = editor.post("/v1/rules/review", json={"edits": [edit]}).json()["problems"]
     assert [problem["entry"] for problem in problems if problem["kind"] == "emergency"] == [rule]
+
+
+def test_removing_an_emergency_alert_is_refused_at_once_in_the_words_of_the_form(editor):
+    removal = rule_edit(editor, "alerts.yaml/rules/airway") | {"after": None}
+    (problem,) = editor.post("/v1/rules/draft", json={"change": [removal]}).json()["problems"]
+    assert (problem["subject"], problem["entry"]) == ("An emergency would be missed", None)
+    assert problem["text"].startswith("A patient with trouble breathing does not always get the alert 'airway'.")
+
+
+def test_the_review_says_what_stands_before_reworded_emergency_advice(editor):
+    edits = [rule_edit(editor, "recommendations.yaml/rules/emergency_care", say="Ring 112.")]
+    (warning,) = editor.post("/v1/rules/review", json={"edits": edits}).json()["problems"]
+    assert warning["changed"] and "Call the emergency services" in warning["text"]
+    assert save(editor, edits=edits).json()["saved"]
+    report = editor.post("/v1/diagnose", json={"symptoms": {"drooling": "yes"}}).json()
+    assert report["recommendations"][0]["text"].endswith("to hospital now. Ring 112.")
 
 
 def test_a_failure_is_accepted_once_and_an_empty_save_says_so(editor):
@@ -132,6 +150,7 @@ def test_a_failure_is_accepted_once_and_an_empty_save_says_so(editor):
     edits = [{"file": "cases.yaml", "path": ["cases", "A wish"], "after": wrong}]
     assert save(editor, edits=edits).status_code == 422
     assert save(editor, edits=edits, accept_failures=True).json()["saved"]
+    assert editor.post("/v1/rules/draft", json={}).json()["failing"] == ["cases.yaml/cases/a_wish"]
     edits = [rule_edit(editor, "recommendations.yaml/rules/extract", say="Extract it.")]
     (failed,) = editor.post("/v1/rules/review", json={"edits": edits}).json()["failed"]
     assert (failed["new"], failed["text"]) == (False, "Urgency: expected same day, found routine.")
@@ -141,9 +160,14 @@ def test_a_failure_is_accepted_once_and_an_empty_save_says_so(editor):
 def test_released_rules_open_and_their_upgrade_is_reviewed_in_sentences(connect, tmp_path):
     with zipfile.ZipFile(RELEASES / "0.1.0.zip") as archive:
         archive.extractall(tmp_path)
+    (tmp_path / "own.yaml").write_text(
+        "version: 1\nsays: alerts\nrules: {guard: {if: bite_pain, say: Hm., source: Us}}"
+    )
     editor = connect(tmp_path, editor=True)
     assert editor.post("/v1/rules/draft", json={}).json()["outdated"]
-    found = editor.post("/v1/rules/review", json={"upgrade": True}).json()["diff"]
+    review = editor.post("/v1/rules/review", json={"upgrade": True}).json()
+    assert [change["subject"] for change in review["kept"]] == ["The part of the report of “Own”", "Alert “guard”"]
+    found = review["diff"]
     texts = [each["text"] for each in (*found["changes"], *found["shifts"], *found["concerns"])]
     assert texts and [text for text in texts if "_" in text or ".yaml" in text] == []
     assert save(editor, upgrade=True).json()["saved"]

@@ -13,7 +13,7 @@ from dss.workbench.sample import draw
 def test_a_sample_gets_the_answers_of_single_diagnoses():
     base = dss.load_rules()
     sample, evaluator = draw([base], 300), Evaluator(base)
-    results = evaluator.diagnose_cohort(sample.rows(evaluator.compiler))
+    results = evaluator.diagnose_cohort(sample.rows(evaluator.compiler), index_only=True)
     visits = [dss.Visit(teeth=(ToothChart(None, sample.chart(patient)),)) for patient in range(len(sample))]
     reports = dss.Diagnoser(base).reports(visits, explain=False)
     pulps = [evaluator.values["pulpal"][index] for index in results.answers["pulpal"]]

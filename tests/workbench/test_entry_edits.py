@@ -18,6 +18,7 @@ from dss.workbench.implied_rows import implied_edits
 from dss.workbench.patients_reached import PatientsReached
 from dss.workbench.sentences import Sentences
 from dss.workbench.table import trends
+from dss.workbench.typed_conditions import read_typed
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,44 @@ def test_a_diagnosis_in_words_is_a_condition_and_a_scores_name_stays_a_score(bas
     assert read("irreversible pulpitis") == read("pulpal is irreversible pulpitis")
     assert read("not acute apical abscess and fever") == read("apical is not acute_apical_abscess and fever")
     assert read("irreversible_pulpitis") == read("irreversible pulpitis is yes") == read("irreversible score is yes")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("If age over 65, and diabetic.", "age is above 65 and diabetes"),
+        ("temperature > 38,5 °C or temperature>=104F", "temperature_c is above 38.5 or temperature_c is at least 40"),
+        ("seconds of lingering is more than 1 min", "lingering_seconds is above 60"),
+        ("age is not between 6 and 12 or fever", "not (age is at least 6 and age is at most 12) or fever"),
+        ("no fever and cold test is normal or no response", "not fever and cold is one of (normal, no_response)"),
+        ("no response to a pulp test and without night pain", "silent_test and not night_pain"),
+    ],
+)
+def test_the_editor_reads_everyday_comparisons_and_negations(base, typed, meant):
+    assert read_typed(typed, base, "alerts") == base.parsers["alerts"].condition(meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("temperature above 38 K", "write 101 F for Fahrenheit"),
+        ("age over sixty", "as in 'age is above 1'"),
+        ("pulp", "as in 'pulp is normal pulp'"),
+        (
+            "pulp is necrotic",
+            "a value of pulp, found 'necrotic'; expected one of: initiated therapy, irreversible pulp",
+        ),
+    ],
+)
+def test_a_condition_that_cannot_be_read_says_how_to_write_it(base, typed, told):
+    with pytest.raises(dss.InputError) as refusal:
+        read_typed(typed, base, "alerts")
+    assert told in Sentences(base).message(str(refusal.value))
+
+
+def test_the_files_never_suggest_a_finding_for_its_absence(base):
+    with pytest.raises(dss.InputError, match=r"found 'no fever'$"):
+        base.parsers["alerts"].condition("no fever")
 
 
 def test_edits_change_their_own_lines_and_can_be_taken_back(texts, changed_lines):
@@ -104,6 +143,19 @@ def test_each_setting_is_one_value_that_changes_the_answer(base, name, value, ch
     assert told(dss.Diagnoser(new).diagnose(chart).report) != told(dss.Diagnoser(base).diagnose(chart).report)
 
 
+def test_a_limit_may_be_given_in_another_unit(base):
+    assert set_setting(base, "fever", "102.2 F") == set_setting(base, "fever", "39")
+
+
+@pytest.mark.parametrize("limit", [7, 9, 15])
+def test_the_answer_turns_where_the_setting_for_lingering_says(base, limit):
+    assert "irreversible from 2 seconds above it" in base.vocabulary.controls["lingering"].help
+    diagnoser = dss.Diagnoser(parse_rules(apply_edits(base.texts, [set_setting(base, "lingering", str(limit))])[0]))
+    chart = {"cold": "exaggerated", "caries": "deep", "percussion": "none"}
+    pulps = [diagnoser.diagnose(chart | {"lingering_seconds": limit + more}).pulpal for more in (1, 2)]
+    assert pulps == ["reversible_pulpitis", "symptomatic_irreversible_pulpitis"]
+
+
 def test_carrying_any_changed_row_keeps_the_table_in_order(base):
     rng, carried = random.Random(1), 0
     outputs = ("reversible_pulpitis", "irreversible_pulpitis")
@@ -144,3 +196,24 @@ def test_less_urgent_patients_are_set_apart(base):
     assert found.concerns[0].text.startswith("Less urgent:") and "temperature: 38" in found.concerns[0].examples[0]
     assert "at least 38" in found.changes[0].text and "at least 39" in found.changes[0].text
     assert "Look closely" in str(found)
+    assert "Antibiotics are no longer advised." in [concern.text for concern in found.concerns]
+
+
+def test_a_lost_alert_or_drug_caution_is_set_apart(base):
+    caution = next(rule for _, rule in base.sayings if "ibuprofen" in rule.avoid and "ulcer" in str(rule.condition))
+    avoid = [drug for drug in caution.avoid if drug != "ibuprofen"]
+    edits = [
+        edit(base.texts, "formulary.yaml", "rules", caution.id, avoid=avoid),
+        edit(base.texts, "alerts.yaml", "rules", "numb_lip", **{"if": "numb_lip and asthma"}),
+    ]
+    found = workbench.diff(base, parse_rules(apply_edits(base.texts, edits)[0]))
+    lost = {concern.text: concern.examples[0] for concern in found.concerns}
+    assert lost.keys() == {"Ibuprofen is no longer ruled out.", "No alert for “numb lip”."}
+    assert lost["No alert for “numb lip”."] == "numbness of lip or chin"
+
+
+def test_a_changed_formulary_counts_only_the_patients_who_would_be_offered_other_drugs(base):
+    drugs = [*settings_of(base)["painkillers"].value, "codeine"]
+    found = workbench.diff(base, parse_rules(apply_edits(base.texts, [set_setting(base, "painkillers", drugs)])[0]))
+    assert found.shifts[0].text == "Drugs for “pain relief”: paracetamol, or else codeine, instead of paracetamol."
+    assert all("codeine" in shift.new for shift in found.shifts)

@@ -173,7 +173,8 @@ export function openFinding({ entry }) {
   }
 
   const label = entry ? draft.word(entry.name).label : "";
-  const named = (typed) => typed.trim().replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
+  // A label stands in the middle of sentences. Such names as HbA1c and Sjögren's keep their capital.
+  const named = (typed) => typed.trim().replace(/^\p{Lu}\p{Ll}+(?=$|[ ,-])/u, (word) => word.toLowerCase());
   const lasting = el("input", {
     type: "checkbox",
     checked: fields.standing === "yes",

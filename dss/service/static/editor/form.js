@@ -13,7 +13,9 @@ export class Incomplete extends Error {
   }
 }
 
+const NOTICE_MS = 10_000;
 let open = null;
+let fading;
 
 /** Set a field, or leave it out if it is empty or the usual. */
 export function put(fields, name, value, usual) {
@@ -37,11 +39,13 @@ export const selectFor = (fields, name, options, usual = "") =>
     onchange: ({ target }) => put(fields, name, target.value, usual),
   });
 
-/** Say what was done, with buttons for what may come next. */
+/** Say what was done, with buttons for what may come next. Without any, it goes by itself. */
 export function announce(text, ...next) {
   const close = button("×", () => (byId("done").hidden = true), { class: "icon", "aria-label": "Close" });
   fill(byId("done"), el("span", { class: "grow" }, text), next, close);
   byId("done").hidden = false;
+  clearTimeout(fading);
+  if (!next.some(Boolean)) fading = setTimeout(() => close.click(), NOTICE_MS);
 }
 
 /**

@@ -60,7 +60,7 @@ function ruleCard(entry, withSubject) {
       "p",
       { class: "clause" },
       el("i", {}, entry.says ? "Say" : "Then"),
-      el("span", { class: "outcome" }, sentence(entry.outcome)),
+      el("span", { class: "outcome" }, entry.says ? entry.outcome : sentence(entry.outcome)),
     ),
   );
 }
@@ -78,12 +78,14 @@ function findingCard(entry) {
   return card(entry, readers > 0 && el("small", {}, count(readers, "rule")), el("p", { class: "muted" }, kind));
 }
 
+const fails = (entry) => draft.rules.failing.includes(entry.id) && !draft.stateOf(entry.id);
+
 function caseCard(entry) {
   const clause = (verb, text) =>
     text && el("p", { class: "clause" }, el("i", {}, verb), el("span", { class: "outcome" }, sentence(text)));
   return card(
     entry,
-    null,
+    fails(entry) && el("span", { class: "tag bad" }, "Fails by the rules in force"),
     el("p", { class: "muted" }, chartInWords(chartOfCase(entry))),
     clause("Must", entry.outcome?.expect),
     clause("Never", entry.outcome?.never),
@@ -161,7 +163,10 @@ export const casesView = () =>
     cards(
       draft
         .withRemoved("test case")
-        .sort((one, other) => Boolean(draft.stateOf(other.id)) - Boolean(draft.stateOf(one.id))),
+        .sort(
+          (one, other) =>
+            Boolean(draft.stateOf(other.id)) - Boolean(draft.stateOf(one.id)) || fails(other) - fails(one),
+        ),
     ),
   ]);
 

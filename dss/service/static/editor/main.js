@@ -41,6 +41,7 @@ async function show(wanted) {
   );
   if (next === address) return;
   address = next;
+  byId("done").hidden = true;
   view = block
     ? (block.columns.length ? tableView : rulesView)(block.name)
     : asked.search

@@ -8,6 +8,7 @@ import { carryOffer } from "./table.js";
 import { compared, problemNode } from "./widgets.js";
 
 const SHOWN = 6;
+const WORSE_OFF = "would get less urgent or more invasive care, or lose a safeguard";
 /** The problem whose link was last followed, for the form that it leads to. */
 export const followed = { problem: null };
 let current = null;
@@ -46,6 +47,10 @@ async function load(options) {
   if (found.failure) return fill(byId("verdict"), el("p", { class: "message bad" }, sentence(found.failure)));
   options.expected = found.rules;
   const errors = found.problems.filter(({ severity }) => severity === "error");
+  const warnings = (own) =>
+    found.problems
+      .filter(({ severity, changed }) => severity === "warning" && (changed && !options.body?.upgrade) === own)
+      .map((problem) => problemItem(problem, options));
   const changes =
     found.diff?.changes.length > 0 || options.body?.upgrade || (options.body?.restore && draft.rules.fault);
   const savable =
@@ -78,17 +83,16 @@ async function load(options) {
       found.left_out.map((text) => el("p", { class: "message warn" }, text)),
     ),
     !options.body && draft.rules.implied.length > 0 && carryOffer(draft.rules.implied, () => load(options)),
+    section("Your own changes, which are kept", found.kept.map(changeItem)),
     changes &&
       found.diff && [
-        changeList(found.diff),
+        !options.body?.upgrade && changeList(found.diff),
+        section("Worth a look", warnings(true)),
         !options.body?.version && cases(found.failed, savable),
         patients(found.diff),
+        options.body?.upgrade && folded("in all", "change", found.diff.changes.map(changeItem)),
       ],
-    folded(
-      "worth a look",
-      "point",
-      found.problems.filter(({ severity }) => severity === "warning").map((problem) => problemItem(problem, options)),
-    ),
+    folded("worth a look", "point", warnings(false)),
   );
 }
 
@@ -133,7 +137,7 @@ function conflictItem({ id, subject, ours, theirs, choice }, options) {
   );
 }
 
-function changeList({ changes }) {
+function changeItem({ subject, parts, old, new: now }) {
   const part = ([name, old, now]) =>
     el(
       "p",
@@ -141,38 +145,31 @@ function changeList({ changes }) {
       name && el("span", { class: "muted" }, `${sentence(name)}: `),
       name || (old && now) ? compared(old, now) : sentence(old || now),
     );
-  const item = ({ subject, parts, old, new: now }) => {
-    const state = old === null ? ["good", "New"] : now === null ? ["bad", "Removed"] : ["warn", "Changed"];
-    return el(
-      "div",
-      { class: "change" },
-      el("span", { class: `tag ${state[0]}` }, state[1]),
-      el("div", {}, el("b", {}, subject), parts.map(part)),
-    );
-  };
+  const state = old === null ? ["good", "New"] : now === null ? ["bad", "Removed"] : ["warn", "Changed"];
   return el(
-    "section",
-    { class: "stack", id: "changes" },
-    el("h3", {}, count(changes.length, "change")),
-    firstOf(changes.map(item), "change"),
+    "div",
+    { class: "change" },
+    el("span", { class: `tag ${state[0]}` }, state[1]),
+    el("div", {}, el("b", {}, subject), parts.map(part)),
   );
 }
 
+const changeList = ({ changes }) =>
+  el(
+    "section",
+    { class: "stack", id: "changes" },
+    el("h3", {}, count(changes.length, "change")),
+    firstOf(changes.map(changeItem), "change"),
+  );
+
 function patients({ patients: all, affected, shifts, concerns }) {
-  const item =
-    (shown) =>
-    ({ count: number, text, examples }) =>
-      el(
-        "div",
-        { class: "change" },
-        el("b", { class: "tally" }, number.toLocaleString("en")),
-        el(
-          "div",
-          {},
-          el("p", {}, text),
-          examples.slice(0, shown).map((example) => el("p", {}, el("small", {}, `Such as a patient with ${example}`))),
-        ),
-      );
+  const item = ({ count: number, text, examples }) =>
+    el(
+      "div",
+      { class: "change" },
+      el("b", { class: "tally" }, number.toLocaleString("en")),
+      el("div", {}, el("p", {}, text), el("small", {}, `Such as a patient with ${examples[0]}`)),
+    );
   const summary = `${affected ? affected.toLocaleString("en") : "None"} of ${all.toLocaleString("en")} simulated patients would be told something else.`;
   return el(
     "section",
@@ -188,11 +185,12 @@ function patients({ patients: all, affected, shifts, concerns }) {
       ? el(
           "div",
           { class: "concerns stack", id: "concerns" },
-          el("b", {}, "Look closely: these would get less urgent or more invasive care"),
-          concerns.map(item(1)),
+          el("b", {}, `Look closely: these ${WORSE_OFF}`),
+          concerns.map(item),
         )
-      : affected > 0 && el("p", { class: "message good" }, "None would get less urgent or more invasive care."),
-    firstOf(shifts.map(item(1)), "group"),
+      : affected > 0 && el("p", { class: "message good" }, `None ${WORSE_OFF}.`),
+    concerns.length > 0 && el("b", {}, "All that would change"),
+    firstOf(shifts.map(item), "group"),
   );
 }
 
@@ -202,7 +200,7 @@ function cases(failed, savable) {
   const fresh = failed.filter((each) => each.new);
   const accept = el(
     "label",
-    { class: "row" },
+    { class: "tick" },
     el("input", { id: "accept", type: "checkbox", required: true }),
     "Save all the same",
   );

@@ -43,6 +43,12 @@ export function openRule({ entry, block = draft.block(entry.block), says = entry
       fields.if = condition.reading.stored;
     }
     if (!(says ? fields.say : fields.then)) throw new Incomplete(says ? "say" : "then", "Say what follows.");
+    const [odd] = fields.say?.match(/\{(?!\w+\}|\d{1,3} (day|week|month|year)s?\})[^{}]*\}/) ?? [];
+    if (odd)
+      throw new Incomplete(
+        "say",
+        `${odd} would be printed as it stands. Write a time as in {2 weeks}, or leave out the braces.`,
+      );
     return [editFor(entry, { file: block.file, path: ["rules", nameOf(name.value)] }, structuredClone(fields))];
   }
 

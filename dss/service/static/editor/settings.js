@@ -33,21 +33,20 @@ export function settingsView() {
 
   function numberSetting(setting) {
     const { name, label, help, unit, finding, value, terms, entry } = setting;
-    const [min, max] = draft.word(finding).range;
     async function onchange({ target }) {
-      if (!target.reportValidity()) return;
       const typed = (target.defaultValue = target.value);
-      await draft.change(() => ({ setting: [name, typed] }));
-      showPatientBetween(finding, value, Number(typed));
+      try {
+        await draft.change(() => ({ setting: [name, typed] }));
+      } catch (error) {
+        target.value = target.defaultValue = value;
+        throw error;
+      }
+      showPatientBetween(finding, value, draft.rules.settings.find((each) => each.name === name).value);
     }
     const input = el("input", {
       id: `setting-${name}`,
-      type: "number",
-      step: "any",
-      required: true,
       class: "number",
-      min,
-      max,
+      autocomplete: "off",
       value,
       onchange: (event) => attempt(() => onchange(event)),
     });

@@ -50,7 +50,13 @@ class Trial {
     this.update();
   }
 
-  update = () => this.#run().catch((error) => fill(byId("answer"), el("p", { class: "message bad" }, error.message)));
+  /** Until the new answer is there, the old one is faded. */
+  update = () => {
+    byId("answer").ariaBusy = true;
+    return this.#run()
+      .catch((error) => fill(byId("answer"), el("p", { class: "message bad" }, error.message)))
+      .finally(() => (byId("answer").ariaBusy = false));
+  };
 
   #run = latest(async (stale) => {
     const form = this.#form;
@@ -136,7 +142,11 @@ class Trial {
       el("h3", {}, sentence(columns.at(-1).label)),
       el("div", { class: "pair" }, before && surface(before, "Now"), surface(after, "With your edits")),
       el("div", { class: "pair" }, axis(1, "Across"), axis(2, "Upwards")),
-      el("small", {}, "Blue is below 0.5 and red above. The ring is this patient."),
+      el(
+        "small",
+        {},
+        "Each side runs from mildest to worst. Blue is below 0.5 and red above. The ring is this patient.",
+      ),
     ];
   }
 }

@@ -117,11 +117,11 @@ class Search:
         self._row_candidates = functools.cache(self._try_row)
         self._strengths = functools.cache(self._strength_program)
 
-    def fit(self, held_out: int | None = None, most: int = MAX_CHANGES) -> tuple[Change, ...]:
+    def fit(self, held_out: int | None = None, max_changes: int = MAX_CHANGES) -> tuple[Change, ...]:
         """The changes that the rows ask for, one fold left aside."""
         made: tuple[Change, ...] = ()
         folds, level = np.arange(FOLDS) != held_out, CHANCE if held_out is None else LENIENT_CHANCE
-        while len(made) < most:
+        while len(made) < max_changes:
             moved = {part.key for part in settings_of(made) if isinstance(part, Threshold)}
             options = [
                 each.best(folds, LENIENT_CHANCE if key in moved else level)
@@ -135,11 +135,11 @@ class Search:
             made += (change,)
         return made
 
-    def cross_validated(self, most: int, advance: Callable[[int], object]) -> Answers:
+    def cross_validated(self, max_changes: int, advance: Callable[[int], object]) -> Answers:
         """The answers for each row, by rules fitted to the other folds."""
         answers = self.answers(())[: self.size].copy()
         for fold in range(FOLDS):
-            answers[self._fold == fold] = self.answers(self.fit(fold, most))[: self.size][self._fold == fold]
+            answers[self._fold == fold] = self.answers(self.fit(fold, max_changes))[: self.size][self._fold == fold]
             advance(fold)
         return answers
 

@@ -255,14 +255,14 @@ def _more_invasive(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
     scale = ("", *(after.sentences.base.vocabulary.treatments or before.sentences.base.vocabulary.treatments))
 
     def steps(own: _Outcomes, other: _Outcomes) -> np.ndarray:
-        named, most = (
+        named, highest = (
             own if own.sentences.base.vocabulary.treatments else other,
             np.zeros(len(own.answers["urgency"]), int),
         )
         for key, (rule, patients) in own.said.items():
             if (treatment := named.said.get(key, (rule,))[0].treatment) in scale[1:]:
-                most = np.maximum(most, patients * scale.index(treatment))
-        return most
+                highest = np.maximum(highest, patients * scale.index(treatment))
+        return highest
 
     was, now = steps(before, after), steps(after, before)
     for old, new, mask in _moves(was, now, now > was):

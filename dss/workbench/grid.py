@@ -31,10 +31,10 @@ class Grid:
         shape = [len(axis) for axis in self._axes]
         self.size = math.prod(shape)
         if self.size <= MAX_PATIENTS:
-            self._places = np.indices(shape).reshape(len(shape), -1)
+            self._indices = np.indices(shape).reshape(len(shape), -1)
         else:
-            self._places = np.random.default_rng(0).integers(0, shape, (MAX_PATIENTS, len(shape))).T
-        self.patients = self._patients(self._places)
+            self._indices = np.random.default_rng(0).integers(0, shape, (MAX_PATIENTS, len(shape))).T
+        self.patients = self._patients(self._indices)
         self.firm = [rule for rule in block.rules if rule.weight > MAYBE]
         """The rules that can decide. `holding`, `ranks` and `sizes` are of these."""
         self._crisp, self._fuzzy = self._inference(crisp=True), self._inference(crisp=False)
@@ -42,9 +42,9 @@ class Grid:
 
     def worse(self, axis: int) -> Array:
         """The patients with one input a step higher, where it can be."""
-        places = self._places.copy()
-        places[axis] = np.minimum(places[axis] + 1, len(self._axes[axis]) - 1)
-        return self._patients(places)
+        indices = self._indices.copy()
+        indices[axis] = np.minimum(indices[axis] + 1, len(self._axes[axis]) - 1)
+        return self._patients(indices)
 
     def between(self) -> Array:
         """Patients with some inputs where all their curves are lowest; those with the fewest such inputs first."""
@@ -62,12 +62,12 @@ class Grid:
 
     def plausible(self, patients: NDArray[np.intp]) -> Mask:
         """Whether each pair of a patient's cells is in some rule. A pair that is in none is taken as impossible."""
-        named = self._places[:, ~self.unnamed(self.patients).all(axis=1)] if len(patients) else self._places[:, :0]
+        named = self._indices[:, ~self.unnamed(self.patients).all(axis=1)] if len(patients) else self._indices[:, :0]
         plausible = np.ones(len(patients), bool)
         for first, second in itertools.combinations(range(len(self._axes)), 2):
             seen = np.zeros((len(self._axes[first]), len(self._axes[second])), bool)
             seen[named[first], named[second]] = True
-            plausible &= seen[self._places[first, patients], self._places[second, patients]]
+            plausible &= seen[self._indices[first, patients], self._indices[second, patients]]
         return plausible
 
     def spans(self, name: str, x: Array) -> tuple[Array, Array]:
@@ -117,8 +117,8 @@ class Grid:
         points = {*_peaks(variable).values(), *(cut for cut in cuts if variable.low <= cut <= variable.high)}
         return sorted(points) or [variable.low]
 
-    def _patients(self, places: np.ndarray) -> Array:
-        return np.array([np.take(axis, place) for axis, place in zip(self._axes, places, strict=True)]).T
+    def _patients(self, indices: np.ndarray) -> Array:
+        return np.array([np.take(axis, index) for axis, index in zip(self._axes, indices, strict=True)]).T
 
     def _inference(self, crisp: bool) -> Inference:
         graph = Graph()

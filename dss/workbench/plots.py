@@ -49,15 +49,15 @@ def draw_surface(system: System, across: str, along: str, held: Mapping[str, flo
     figure = Figure((5 * max(len(system.outputs), 2), 7), layout="constrained")
     grid = figure.add_gridspec(2, height_ratios=(5, 2))
     top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
-    for place, name in enumerate(system.outputs):
-        output, axes = system.variables[name], top.add_subplot(1, len(system.outputs), place + 1, projection="3d")
+    for index, name in enumerate(system.outputs):
+        output, axes = system.variables[name], top.add_subplot(1, len(system.outputs), index + 1, projection="3d")
         axes.computed_zorder = False
-        axes.plot_surface(values[x], values[y], scores[..., place], cmap="viridis", vmin=output.low, vmax=output.high)
+        axes.plot_surface(values[x], values[y], scores[..., index], cmap="viridis", vmin=output.low, vmax=output.high)
         middle = (output.low + output.high) / 2
-        if np.nanmin(scores[..., place], initial=middle) < middle < np.nanmax(scores[..., place], initial=middle):
-            axes.contour(values[x], values[y], scores[..., place], [middle], colors="crimson")
+        if np.nanmin(scores[..., index], initial=middle) < middle < np.nanmax(scores[..., index], initial=middle):
+            axes.contour(values[x], values[y], scores[..., index], [middle], colors="crimson")
         axes.set(xlabel=_plain(x), ylabel=_plain(y), zlim=(output.low, output.high), title=_plain(name))
-        axes.view_init(24, 52 if scores[0, 0, place] > scores[-1, -1, place] else -128)  # from the low side
+        axes.view_init(24, 52 if scores[0, 0, index] > scores[-1, -1, index] else -128)  # from the low side
         axes.set_box_aspect(None, zoom=0.9)
     for axes, name in zip(bottom.subplots(1, 2), (x, y), strict=True):
         _draw_variable(axes, system.variables[name])
@@ -72,8 +72,8 @@ def draw_curves(variables: Iterable[Variable | None]) -> Figure:
     columns = min(len(drawn), 3)
     rows = math.ceil(len(drawn) / columns)
     figure = Figure((max(4 * columns, 6), 2.4 * rows), layout="constrained")
-    for place, variable in enumerate(drawn, 1):
-        _draw_variable(figure.add_subplot(rows, columns, place), variable)
+    for index, variable in enumerate(drawn, 1):
+        _draw_variable(figure.add_subplot(rows, columns, index), variable)
     return figure
 
 

@@ -28,10 +28,10 @@ def blame(involved: Mask, sizes: NDArray, suspects: Collection[int] = ()) -> Ite
     the many narrow ones that it overlaps. `suspects` are known to be wrong.
     """
     left, counts = np.ones(len(involved), bool), involved.sum(axis=0)
-    places = np.arange(len(counts))
+    indices = np.arange(len(counts))
     while counts.any():
         rule = int(
-            np.lexsort((places, counts, counts / sizes**0.75, np.isin(places, list(suspects)) & (counts > 0)))[-1]
+            np.lexsort((indices, counts, counts / sizes**0.75, np.isin(indices, list(suspects)) & (counts > 0)))[-1]
         )
         faults = left & involved[:, rule]
         yield rule, int(faults.argmax())

@@ -25,7 +25,7 @@ CHANGED, DROPPED = 0.15, 0.04
 
 @dataclasses.dataclass(frozen=True)
 class Sample:
-    """A column for each key: a number or the place of a value, and NaN where nothing is recorded."""
+    """A column for each key: a number or the index of a value, and NaN where nothing is recorded."""
 
     keys: Mapping[str, Key]
     columns: Mapping[str, Array]
@@ -58,8 +58,10 @@ class Sample:
         for name, key in keys.items():
             column, own = self.columns[name], self.keys[name]
             if key.values != own.values:
-                places = [key.values.index(value) if value in key.values else np.nan for value in own.values]
-                column = np.array([*places, np.nan])[np.where(np.isnan(column) | (not places), -1, column).astype(int)]
+                indices = [key.values.index(value) if value in key.values else np.nan for value in own.values]
+                column = np.array([*indices, np.nan])[
+                    np.where(np.isnan(column) | (not indices), -1, column).astype(int)
+                ]
             columns[name] = column
         return Sample(keys, columns)
 

@@ -46,8 +46,8 @@ class SampledChecks:
             return
         firm = [(rule, c.term) for rule in block.rules for c in rule.conclusions if c.variable == name]
         holds = self._run([self.compiler.inference[block.name].strength(rule) for rule, _ in firm]) > MAYBE
-        for place, fault in blame(holds[clash], np.maximum(holds.sum(axis=0), 1)):
-            rule, value = firm[place]
+        for index, fault in blame(holds[clash], np.maximum(holds.sum(axis=0), 1)):
+            rule, value = firm[index]
             rival, other = next(firm[n] for n in np.flatnonzero(holds[clash[fault]]) if firm[n][1] != value)
             found = (
                 f"contradicts rule {rival.id} (line {rival.line}): it says {name} is {value}, against {other}, "

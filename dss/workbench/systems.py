@@ -103,7 +103,7 @@ def _with_ids(rules: list[Record], draft: Draft) -> dict[str, Record]:
     ids = [by_condition[asks(cells)].pop(0) if by_condition[asks(cells)] else "" for cells in rules]
     unclaimed, fresh = dict(enumerate(old)), int(next_id(old))
     taken = set(ids)
-    for place in (place for place, rule in enumerate(ids) if not rule):
-        reuse = place in unclaimed and unclaimed[place] not in taken
-        ids[place], fresh = (unclaimed[place], fresh) if reuse else (str(fresh), fresh + 1)
+    for index in (index for index, rule in enumerate(ids) if not rule):
+        reuse = index in unclaimed and unclaimed[index] not in taken
+        ids[index], fresh = (unclaimed[index], fresh) if reuse else (str(fresh), fresh + 1)
     return dict(zip(ids, rules, strict=True))

@@ -35,13 +35,13 @@ def gaps(grid: Grid, complete: bool = False) -> Iterator[Problem]:
         found += f" (one of {len(holes):,} such combinations)" * (len(holes) > MAX_GAPS)
         yield Problem(block.file, grid.line_near(hole), "error", "gap", found, advice(hole))
     if not holes and silent.any():
-        place = silent.any(axis=1).argmax()
-        where = ", ".join(f"{name} {value:.3g}" for name, value in zip(block.inputs, x[place], strict=True))
-        found = f"no rule for {names(silent[place])} fires above {block.operators.floor:g} at {where}"
+        index = silent.any(axis=1).argmax()
+        where = ", ".join(f"{name} {value:.3g}" for name, value in zip(block.inputs, x[index], strict=True))
+        found = f"no rule for {names(silent[index])} fires above {block.operators.floor:g} at {where}"
         line = next(iter(block.columns.values())).line
         yield Problem(block.file, line, "error", "gap", found, "Widen the curves until they overlap, or add a rule.")
-    thin_places = np.flatnonzero((unnamed & ~silent[: len(patients)]).any(axis=1))
-    for thin in thin_places[grid.plausible(thin_places)][: MAX_GAPS if complete else 1].tolist():
+    thinly_covered = np.flatnonzero((unnamed & ~silent[: len(patients)]).any(axis=1))
+    for thin in thinly_covered[grid.plausible(thinly_covered)][: MAX_GAPS if complete else 1].tolist():
         found = f"only the edges of other rules give {names(unnamed[thin])} for {grid.words(patients[thin])}"
         yield Problem(block.file, grid.line_near(thin), "error" if complete else "warning", "gap", found, advice(thin))
 
@@ -56,9 +56,9 @@ def contradictions(grid: Grid) -> Iterator[Problem]:
         return
     ranks = np.array([grid.ranks[name] for name, _ in faults])
     involved = grid.holding(np.array([patient for _, patient in faults])) & ~np.isnan(ranks)
-    for place, fault in blame(involved, grid.sizes):
-        (name, patient), rule = faults[fault], grid.firm[place]
-        rivals = [grid.firm[other] for other in np.flatnonzero(involved[fault] & (ranks[fault] != ranks[fault, place]))]
+    for index, fault in blame(involved, grid.sizes):
+        (name, patient), rule = faults[fault], grid.firm[index]
+        rivals = [grid.firm[other] for other in np.flatnonzero(involved[fault] & (ranks[fault] != ranks[fault, index]))]
         others = ", ".join(f"rule {rival.id} (line {rival.line})" for rival in rivals[:3])
         found = f"contradicts {others}: for {grid.words(patient)}, it says {name} is {said(rule, name)}"
         advice = "Make them agree, or narrow one so that they no longer cover the same patient."
@@ -81,8 +81,8 @@ def trends(grid: Grid, promises: Sequence[Promise], suspects: Collection[str]) -
             middle = (len(grid.block.results[promise.output].conclusions) - 1) / 2
             for crosses, found in faults.items():
                 patients = np.flatnonzero(wrong & (((start - middle) * (end - middle) <= 0) == crosses))
-                most = patients[: MAX_FAULTS // len(promise.trends)]
-                found += [(promise.output, axis, grid.patients[n], worse[n], start[n], end[n]) for n in most]
+                kept = patients[: MAX_FAULTS // len(promise.trends)]
+                found += [(promise.output, axis, grid.patients[n], worse[n], start[n], end[n]) for n in kept]
     if faults[True]:
         yield from _milder(grid, faults[True], suspects)
     elif faults[False]:
@@ -94,9 +94,9 @@ def _milder(grid: Grid, faults: Sequence[tuple], suspects: Collection[str]) -> I
     ranks = np.array([grid.ranks[name] for name in names])
     before = grid.holding(np.array(mild)) & (ranks == np.array(starts, "f2")[:, None])
     after = grid.holding(np.array(severe)) & (ranks == np.array(ends, "f2")[:, None])
-    known = [place for place, rule in enumerate(grid.firm) if rule.id in suspects]
-    for place, n in blame(before | after, grid.sizes, known):
-        first, second = (grid.firm[place if side[n, place] else side[n].argmax()] for side in (before, after))
+    known = [index for index, rule in enumerate(grid.firm) if rule.id in suspects]
+    for index, n in blame(before | after, grid.sizes, known):
+        first, second = (grid.firm[index if side[n, index] else side[n].argmax()] for side in (before, after))
         label = grid.block.columns[grid.block.inputs[axes[n]]].label
         found = (
             f"lets a worse symptom give a milder answer: for {grid.words(mild[n])}, rule {first.id} says {names[n]} is "
@@ -104,4 +104,4 @@ def _milder(grid: Grid, faults: Sequence[tuple], suspects: Collection[str]) -> I
             f"{said(second, names[n])}"
         )
         advice = f"Make rules {first.id} and {second.id} agree. If it is meant, change the promise in cases.yaml."
-        yield rule_error(grid.block, grid.firm[place], "milder", found, advice)
+        yield rule_error(grid.block, grid.firm[index], "milder", found, advice)

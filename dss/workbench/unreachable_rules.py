@@ -49,7 +49,7 @@ def unreachable(base: KnowledgeBase) -> Iterator[Problem]:
             search.reported.add(name)
             found, advice = f"no rule concludes {name}", "Add a rule for it, or remove it wherever it is named."
             yield Problem(block.file, block.results[name].line, "error", "never fires", found, advice)
-    rank = {name: place for place, name in enumerate(base.order)}
+    rank = {name: index for index, name in enumerate(base.order)}
     rules = [(block, rule) for block in base.values() for rule in block.rules]
     for block, rule in sorted(
         rules, key=lambda pair: min((rank[c.variable] for c in pair[1].conclusions), default=1e9)

@@ -119,13 +119,13 @@ class Trial {
   #table(before, after) {
     const { name, columns } = draft.block(this.#across[0]);
     const inputs = columns.filter((column) => !column.output).map((column) => [column.name, column.label]);
-    const axis = (place, label) => {
-      const onchange = ({ target }) => ((this.#across[place] = target.value), this.update());
+    const axis = (index, label) => {
+      const onchange = ({ target }) => ((this.#across[index] = target.value), this.update());
       return el(
         "label",
         {},
         el("small", {}, label),
-        select(inputs, this.#across[place], { id: `axis-${place}`, onchange }),
+        select(inputs, this.#across[index], { id: `axis-${index}`, onchange }),
       );
     };
     const share = ([row, part]) =>

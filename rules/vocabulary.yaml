@@ -23,7 +23,7 @@ settings:
     label: Cold pain counts as lingering from
     help: >-
       No limit is agreed: published cases are reversible at 5 to 7 seconds and irreversible at 8 and 12. Near the limit
-      the other findings decide. With deep caries and no other symptom, pulpitis is irreversible from 2 seconds above it.
+      the other findings decide. As shipped, deep caries with no other symptom is irreversible from 2 seconds above it.
     unit: s
     finding: lingering_seconds
     terms: [long, brief]

@@ -74,7 +74,7 @@ def reworded_emergencies(base: KnowledgeBase) -> Iterator[Problem]:
         ]
         if own and not any(_keeps(rule, as_list(settings["words"])) for _, rule in own):
             block, rule = next((each for each in own if each[1].id == settings["topic"]), own[0])
-            found = f"dss cannot judge other words for an emergency, so before them it will say: “{settings['say']}”"
+            found = f"reports will say “{settings['say']}” first, since dss cannot judge other words for an emergency"
             yield Problem(block.file, rule.line, "warning", EMERGENCY, found, "", rule.id, "say")
 
 

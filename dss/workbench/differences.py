@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dss.diagnosis.advice import MAX_CHOICES
+from dss.diagnosis.emergencies import EMERGENCY
 from dss.diagnosis.evaluator import SEVERITY, Evaluator
 from dss.knowledge import UNDETERMINED, KnowledgeBase
 from dss.knowledge.base import REQUIRED
@@ -233,6 +234,7 @@ def _lost_safeguards(before: _Outcomes, after: _Outcomes) -> Iterator[_Group]:
         _union(([rule.topic], mask) for rule, mask in each.said.values() if rule.says == "alerts" and not rule.avoid)
         for each in (before, after)
     )
+    had.pop(EMERGENCY, None)  # the general alert gives way to any particular one
     lost = {f"No alert for “{in_words(topic)}”.": mask & ~has.get(topic, np.False_) for topic, mask in had.items()}
     for drug, mask in before.avoided.items():
         lost[f"{capitalised(drug)} is no longer ruled out."] = mask & ~after.avoided.get(drug, np.False_)

@@ -61,6 +61,8 @@ FIELDS = {
     "notation": "tooth notation",
 }
 """Settings whose own names would not do in a sentence."""
+BLANKS = {"sign": "absent", "supporting": "not tested", "deciding": "unknown, and asked for"}
+"""What a blank means, by the role of its finding."""
 MARK = "\0"
 """Stands on both sides of each name in a marked sentence."""
 
@@ -193,6 +195,8 @@ class Sentences:
                 return self.condition(as_tree(self.base.parsers[block.name].condition(value)), block)
             if block and path == ("then",):
                 return self.conclusion(value, block)
+            if path == ("role",) and value in BLANKS:
+                return BLANKS[value]
             if path[0] == "terms" and len(path) == 2:
                 return curve_in_words(value)
         if isinstance(value, dict):

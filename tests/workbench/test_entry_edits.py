@@ -181,6 +181,12 @@ def test_carrying_any_changed_row_keeps_the_table_in_order(base):
     assert carried
 
 
+def test_a_change_to_a_shallow_cavity_is_carried_to_a_deep_one(base):
+    own = [edit(base.texts, "pulpitis.yaml", "rules", "1", reversible_pulpitis="no", irreversible_pulpitis="yes")]
+    implied = implied_edits(parse_rules(apply_edits(base.texts, own)[0]), own)
+    assert "high" in {each.after["deep_cavity"] for each in implied}
+
+
 def test_the_example_of_a_condition_holds_nothing_needless(base):
     reached, condition = PatientsReached(base), base.parsers["alerts"].condition
     chart, tooth = reached.example(base["alerts"], condition("asthma and diabetes and drooling and jaw is upper"))

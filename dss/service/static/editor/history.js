@@ -53,7 +53,6 @@ export function historyView() {
       title: "Take in the newer rules",
       body: { upgrade: true },
       why: "Newer rules",
-      note: "Your own changes are kept, and laid over the newer rules.",
     });
     fill(
       node,

@@ -39,7 +39,7 @@ export function settingsView() {
         await draft.change(() => ({ setting: [name, typed] }));
       } catch (error) {
         target.value = target.defaultValue = value;
-        throw error;
+        throw new Error(`${label} ${typed}: ${error.problems?.[0].text ?? error.message}`);
       }
       showPatientBetween(finding, value, draft.rules.settings.find((each) => each.name === name).value);
     }

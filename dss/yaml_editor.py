@@ -22,7 +22,7 @@ Tree = Mapping[str, Any]
 """Mappings, lists and strings."""
 
 _ALIAS = r"(?<=[:,\[-])(\s*)\*({})(?=\s*(?:[,}}\]#]|$))"
-_ALIAS_STAND_IN = "\ufdd3"
+_ALIAS_STAND_IN = "\ufdef"
 """Takes the place of `*`, since an alias cannot be loaded apart from its anchor."""
 _NEEDS_QUOTES = re.compile(r"[\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff#]|^[\u201c\u201e\u2018\xab]")
 

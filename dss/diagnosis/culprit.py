@@ -4,9 +4,9 @@ Every tooth is first judged with the complaint. If one explains it best, the oth
 """
 
 import functools
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 
 from dss.diagnosis.evaluator import EXPLAINS, Evaluator
 from dss.diagnosis.film_inputs import FilmInputs
@@ -19,24 +19,22 @@ from dss.model.visit import ToothChart, Values, Visit
 SOURCE = "complaint_source"
 
 
-@dataclass(frozen=True)
-class Inputs:
+class Inputs(Struct, frozen=True):
     """All that the rules are told about one tooth."""
 
     chart: ToothChart
     values: dict[str, str | float]
-    wording: dict[str, str] = field(default_factory=dict)
+    wording: dict[str, str] = {}
     """What a rule's text quotes for an input in place of its value, such as a plugin's note."""
 
 
-@dataclass(frozen=True)
-class Examination:
+class Examination(Struct, frozen=True):
     teeth: list[Inputs]
     """The charted teeth, in the order of the visit."""
     lead: Inputs
     """The culprit or the only tooth. Failing that, the patient and the complaint with no tooth."""
-    suspects: list[str] = field(default_factory=list)
-    on_films_only: list[Inputs] = field(default_factory=list)
+    suspects: list[str] = []
+    on_films_only: list[Inputs] = []
     """Teeth that were not examined, but have findings on a film."""
 
     @property

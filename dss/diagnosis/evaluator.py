@@ -1,9 +1,9 @@
 """The one evaluator of the rules. Single diagnoses, batches, test cases, checks and diffs all call it."""
 
 import functools
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from dss.diagnosis.emergencies import backstops
@@ -19,8 +19,7 @@ SEVERITY, EXPLAINS = "severity", "explains_complaint"
 """Outputs that a report uses if the rules have them."""
 
 
-@dataclass(frozen=True)
-class CohortResults:
+class CohortResults(Struct, frozen=True):
     """What the rules conclude for each of many charts."""
 
     rows: Array

@@ -7,9 +7,9 @@ completions of a chart agree on it. Trying only the extreme values would be unso
 import functools
 import itertools
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from dss.fuzzy.kernel import Array
@@ -26,8 +26,7 @@ _EXACT, _MISSING, _NOT_POSSIBLE = -1, -2, -3
 """The state of a deciding test. A vague value's state is its index among the values."""
 
 
-@dataclass(frozen=True)
-class Diagnoses:
+class Diagnoses(Struct, frozen=True):
     """For each chart (axis 0) and each of `DIAGNOSES` (axis 1)."""
 
     index: Indices

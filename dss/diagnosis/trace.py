@@ -1,9 +1,9 @@
 """The degree of every rule, and of every part of its condition, for a few charts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from dss.fuzzy import Condition, Join, Not, Operators, Variable
 from dss.fuzzy.kernel import Array
@@ -16,8 +16,7 @@ from dss.model.report import FiredRule
 WEAKEST_SHOWN = 0.01
 
 
-@dataclass(frozen=True)
-class ScoreCurves:
+class ScoreCurves(Struct, frozen=True):
     """How a score came about: what to draw to show it."""
 
     label: str

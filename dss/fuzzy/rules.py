@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from dss.errors import InputError, suggest
 from dss.fuzzy.terms import Term
@@ -18,14 +19,13 @@ METHODS = {
 }
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True):
     """A number with its range and its named membership functions."""
 
     name: str
     low: float
     high: float
-    terms: Mapping[str, Term] = field(default_factory=dict)
+    terms: Mapping[str, Term] = {}
 
     def __post_init__(self) -> None:
         if not (self.low < self.high and math.isfinite(self.high - self.low)):
@@ -34,8 +34,7 @@ class Variable:
             raise InputError(f"{self.name} has {len(self.terms)} terms; the limit is {MAX_TERMS}")
 
 
-@dataclass(frozen=True)
-class Operators:
+class Operators(Struct, frozen=True):
     conjunction: str = "min"
     disjunction: str = "max"
     implication: str = "min"
@@ -56,26 +55,22 @@ class Operators:
         return (self.implication, self.aggregation) == ("prod", "sum")
 
 
-@dataclass(frozen=True)
-class Is:
+class Is(Struct, frozen=True):
     variable: str
     term: str
 
 
-@dataclass(frozen=True)
-class Compare:
+class Compare(Struct, frozen=True):
     variable: str
     relation: Literal["above", "below", "at least", "at most"]
     value: float
 
 
-@dataclass(frozen=True)
-class Not:
+class Not(Struct, frozen=True):
     part: "Condition"
 
 
-@dataclass(frozen=True)
-class Join:
+class Join(Struct, frozen=True):
     word: Literal["and", "or"]
     parts: tuple["Condition", ...]
 
@@ -83,20 +78,18 @@ class Join:
 Condition = Is | Compare | Not | Join
 
 
-@dataclass(frozen=True)
-class Conclusion:
+class Conclusion(Struct, frozen=True):
     variable: str
     term: str
     negated: bool = False
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     id: str
     condition: Condition
     conclusions: tuple[Conclusion, ...]
     weight: float = 1.0
-    capped: bool = field(default=False, kw_only=True)
+    capped: bool = False
     """Whether the weight is a ceiling on the rule's strength, not a factor."""
 
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from dss.errors import InputError, suggest
 from dss.fuzzy.kernel import ABS, BELL, CLIP, GAUSS, LINE, LOGISTIC, MINUS, SMOOTH, TIMES, Array
@@ -62,8 +62,7 @@ SHAPES: dict[str, tuple[str, Callable[..., Node]]] = {
 }
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     """A membership function: one of `SHAPES` with its parameters."""
 
     shape: str

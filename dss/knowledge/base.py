@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from dss.errors import InputError, Problems, suggest
 from dss.knowledge import blocks, journal, vocabulary
 from dss.knowledge.blocks import PLACEHOLDER, Block, Entry, Output
@@ -204,9 +206,7 @@ def parse_rules(texts: Mapping[str, str], folder: Path = Path()) -> KnowledgeBas
         with problems.at(None):
             if (count := count + len(documents[name].get("rules", {}))) > MAX_RULES:
                 raise InputError(f"the knowledge base has more than {MAX_RULES:,} rules")
-            found[head.name] = dataclasses.replace(
-                head, **blocks.RuleReader(head, scope, words, problems).read(documents[name])
-            )
+            found[head.name] = replace(head, **blocks.RuleReader(head, scope, words, problems).read(documents[name]))
     base = KnowledgeBase(words, found, dict(texts), folder, version)
     _check_outputs(base, problems)
     if problems and version == FORMAT_VERSION:

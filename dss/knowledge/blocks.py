@@ -4,10 +4,10 @@ import contextlib
 import functools
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from dss.errors import InputError, Problems, suggest
@@ -38,8 +38,7 @@ INPUT_SETTINGS = ("label", "from", "range", "terms")
 OUTPUT_SETTINGS = ("label", "otherwise", "range", "terms", "values", "choose", "partial_charts")
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(Struct, frozen=True):
     """A number that a block reads through curves of its own. `source` names where it comes from."""
 
     variable: Variable
@@ -48,8 +47,7 @@ class Input:
     line: int = 0
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(Struct, frozen=True):
     """What a block concludes.
 
     A `fact` is true to a degree. A `score` is a centroid. Of the values of an `only`, one is chosen if it alone is
@@ -61,9 +59,9 @@ class Output:
     kind: Literal["fact", "score", "only", "highest"]
     line: int = 0
     variable: Variable | None = None
-    values: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, str] = {}
     """Each value of a choice, with its label."""
-    codes: Mapping[str, str] = field(default_factory=dict)
+    codes: Mapping[str, str] = {}
     """ICD-10-CM codes, by value."""
     partial_charts: bool = False
     """Whether the rules are written to judge a chart that lacks a deciding test, and so give a probable diagnosis."""
@@ -83,8 +81,7 @@ class Output:
         return self.word(*{"fact": ("no",), "only": (UNDETERMINED,)}.get(self.kind, ()))
 
 
-@dataclass(frozen=True)
-class Entry(Rule):
+class Entry(Rule, frozen=True):
     """A rule as it stands in its file. It either has conclusions, or says something."""
 
     line: int = 0
@@ -114,8 +111,7 @@ class Entry(Rule):
     """What it advises, as one of the vocabulary's `treatments`."""
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(Struct, frozen=True):
     """A level of difficulty, which starts at `points`."""
 
     name: str
@@ -123,8 +119,7 @@ class Level:
     say: str
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True, dict=True):
     name: str
     file: str
     columns: Mapping[str, Input]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from dss.errors import InputError, suggest
 from dss.model.finding import STANDARD_KINDS
@@ -11,8 +12,7 @@ from dss.yaml_reader import as_list, as_map, as_number, name_of
 _BELOW = re.compile(r"(.+)_below_([\d.]+)")
 
 
-@dataclass(frozen=True)
-class Reveal:
+class Reveal(Struct, frozen=True):
     """Rare findings that are shown once `key` is recorded, or marked on a film. A number must be under `below`."""
 
     key: str
@@ -20,10 +20,9 @@ class Reveal:
     shows: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(Struct, frozen=True):
     rare: tuple[str, ...] = ()
-    rare_values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    rare_values: Mapping[str, tuple[str, ...]] = {}
     reveals: tuple[Reveal, ...] = ()
 
 

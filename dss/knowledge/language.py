@@ -3,8 +3,9 @@
 import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from dss.errors import InputError, suggest
 from dss.fuzzy import Compare, Conclusion, Condition, Is, Join, Not, Term
@@ -32,15 +33,14 @@ CURVES = {
 }
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True, dict=True):
     """What a rule may say about one name."""
 
     terms: Collection[str]
     numeric: bool = False
     names: Collection[str] = ()
     """Other ways of writing the name, such as its label."""
-    synonyms: Mapping[str, str] = field(default_factory=dict)
+    synonyms: Mapping[str, str] = {}
     """Other ways of writing the terms."""
     is_diagnosis: bool = False
     """Whether a term of several words, such as "pulp necrosis", is a condition by itself."""

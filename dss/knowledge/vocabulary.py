@@ -1,11 +1,12 @@
 """The vocabulary: everything that can be recorded at a visit, read from its images or calculated from those."""
 
-import dataclasses
 import functools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dss.errors import InputError, Problems, suggest
 from dss.fuzzy import Variable
@@ -43,8 +44,7 @@ _CALCULATED_SETTINGS = (*_WORDING, "difference", "on_another_tooth", "from_notes
 _DEGREE = {"no": read_term("falls from 0 to 1"), "yes": read_term("rises from 0 to 1")}
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Which findings on the images give an input its value."""
 
     kind: str
@@ -58,8 +58,7 @@ class Source:
     """Of several findings take the lowest value, not the highest."""
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True, dict=True):
     """One input of the rules: a number (`number` is set) or one of `values`."""
 
     name: str
@@ -85,22 +84,22 @@ class Key:
     names: tuple[str, ...] = ()
     codes: tuple[str, ...] = ()
     """How record systems code it, each as `system|code`."""
-    phrases: Mapping[str, str] = field(default_factory=dict)
+    phrases: Mapping[str, str] = {}
     """How a reason words each value."""
     cited_as: str = "feature"
     """Its place in a reason: a `test`, then "with" a `symptom`, then "in a tooth with" a `feature`."""
-    synonyms: Mapping[str, str] = field(default_factory=dict)
-    could_be: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    synonyms: Mapping[str, str] = {}
+    could_be: Mapping[str, tuple[str, ...]] = {}
     """Vague values, and the exact ones that each stands for."""
-    out_of_ten: Mapping[str, float] = field(default_factory=dict)
+    out_of_ten: Mapping[str, float] = {}
     """The highest score out of 10 that each value covers."""
     score: str = ""
     """The number that keeps such a score as it was given."""
     measured_by: str = ""
     """The number that may be written after the value, as in "lingering 30 s"."""
-    numbers: Mapping[str, float] = field(default_factory=dict)
+    numbers: Mapping[str, float] = {}
     """The highest bare number that each value covers."""
-    units: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    units: Mapping[str, tuple[float, ...]] = {}
     """A number in this unit is multiplied by the first figure, and the second is added."""
     ucum: str = ""
     """The unit of the number itself, as FHIR codes it."""
@@ -120,8 +119,7 @@ class Key:
         return self.tries if self.number else tuple(value for value in self.values if value not in self.could_be)
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(Struct, frozen=True):
     """A setting that the editor offers. It points at a number or a list in the rules, and holds no value itself."""
 
     label: str
@@ -152,24 +150,23 @@ CONTEXT = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Vocabulary:
-    keys: Mapping[str, Key] = field(default_factory=dict)
+class Vocabulary(Struct, frozen=True, eq=False, dict=True):
+    keys: Mapping[str, Key] = {}
     """What a visit file may hold, besides `FIXED_KEYS`."""
-    image: Mapping[str, Key] = field(default_factory=dict)
-    calculated: Mapping[str, Key] = field(default_factory=dict)
-    spellings: Mapping[str, str] = field(default_factory=dict)
+    image: Mapping[str, Key] = {}
+    calculated: Mapping[str, Key] = {}
+    spellings: Mapping[str, str] = {}
     """Every accepted name of a key, to the key."""
-    ambiguous: Mapping[str, str] = field(default_factory=dict)
+    ambiguous: Mapping[str, str] = {}
     """Why a value that people write is refused."""
-    not_assessed: Mapping[str, str] = field(default_factory=dict)
+    not_assessed: Mapping[str, str] = {}
     """By kind of finding, what a report says was not assessed unless a plugin looked for it and a rule reads it."""
     notation: str = ""
     """How the practice numbers teeth, if it has said."""
     treatments: tuple[str, ...] = ()
     """What a recommendation may advise, from the least invasive to the most."""
-    controls: Mapping[str, Control] = field(default_factory=dict)
-    form: Form = field(default_factory=Form)
+    controls: Mapping[str, Control] = {}
+    form: Form = Form()
 
     @functools.cached_property
     def inputs(self) -> dict[str, Key]:
@@ -190,8 +187,8 @@ class Vocabulary:
         settings = ("belongs_to", "standing", "worth_asking", "asked_as", "codes", "ucum", "phrases", "cited_as")
         keys = dict(self.keys)
         for name in keys.keys() & shipped.keys.keys():
-            keys[name] = dataclasses.replace(keys[name], **{s: getattr(shipped.keys[name], s) for s in settings})
-        return dataclasses.replace(self, keys=keys, form=shipped.form)
+            keys[name] = replace(keys[name], **{s: getattr(shipped.keys[name], s) for s in settings})
+        return replace(self, keys=keys, form=shipped.form)
 
 
 def read_vocabulary(document: Mapping[str, Any], problems: Problems) -> Vocabulary:
@@ -300,7 +297,7 @@ def _new_key(name: str, role: str, settings: Mapping[str, Any], **fields: Any) -
     key = Key(check_name(str(name)), read_label(name, settings), role, line=getattr(name, "line", 0), **fields)
     usual = "symptom" if key.belongs_to != "tooth" else "test" if role in ("deciding", "supporting") else "feature"
     cited_as = read_option(settings, "cited_as", tuple(dict.fromkeys((usual, "test", "symptom", "feature"))))
-    return dataclasses.replace(key, phrases=phrases, cited_as=cited_as)
+    return replace(key, phrases=phrases, cited_as=cited_as)
 
 
 def _values(node: object) -> dict[str, list[str]]:

@@ -140,7 +140,7 @@ async def vocabulary(request: Request) -> dict[str, Any]:
         "upload_bytes": service.upload_bytes,
         "max_images": limits.FILMS,
         "notation": base.vocabulary.notation,
-        "form": dataclasses.asdict(base.vocabulary.form),
+        "form": msgspec.to_builtins(base.vocabulary.form),
         "mark_kinds": MARK_KINDS,
     }
 

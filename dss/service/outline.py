@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from dss import InputError, KnowledgeBase
 from dss.diagnosis.cases import LISTS, possible_answers
 from dss.diagnosis.emergencies import EMERGENCY
@@ -34,7 +36,7 @@ def outline(base: KnowledgeBase) -> Json:
     said, vocabulary = Sentences(base), base.vocabulary
     entries = [_entry(said, place, entry) for place, entry in read_entries(base.texts).items() if place.kind in SHOWN]
     settings = [
-        {"name": name, "entry": each.place.id, "value": each.value} | vars(each.control)
+        {"name": name, "entry": each.place.id, "value": each.value} | asdict(each.control)
         for name, each in settings_of(base).items()
     ]
     return {

@@ -3,12 +3,13 @@
 Each threshold becomes an input of its own, which holds how far it is met. Another value then only fills a column.
 """
 
+import dataclasses
 import functools
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from dss.diagnosis.evaluator import Evaluator
@@ -34,7 +35,9 @@ class AdjustableRules:
         met = Variable("met", 0, 1, {"yes": Term("linsmf", (0, 1))})
         keys = {name: Key(name, name, "context", number=met) for name in self._names.values()}
         vocabulary = replace(base.vocabulary, calculated={**base.vocabulary.calculated, **keys})
-        self._base = replace(base, vocabulary=vocabulary, blocks={n: self._rewritten(b) for n, b in base.items()})
+        self._base = dataclasses.replace(
+            base, vocabulary=vocabulary, blocks={n: self._rewritten(b) for n, b in base.items()}
+        )
         self._evaluator = functools.lru_cache(maxsize=64)(self._make_evaluator)
         evaluator = self._evaluator(frozenset())
         self.compiler, self.values = evaluator.compiler, evaluator.values
@@ -69,7 +72,7 @@ class AdjustableRules:
                 for r in blocks[name].rules
             )
             blocks[name] = replace(blocks[name], rules=tuple(rules))
-        return Evaluator(replace(self._base, blocks=blocks))
+        return Evaluator(dataclasses.replace(self._base, blocks=blocks))
 
     def _rewritten(self, block: Block) -> Block:
         """Reading the thresholds' own inputs, and without the rules that only say something."""

@@ -2,9 +2,10 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from dss.fuzzy import Compare, Condition, Is, Join, Term, clauses, curves
 from dss.fuzzy.inference import bounds

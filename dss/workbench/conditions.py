@@ -1,8 +1,9 @@
 """A condition as the rows and groups that the editor shows, and as text that the rule language reads back."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from dss.errors import InputError
 from dss.fuzzy import Compare, Condition, Is, Join, Not

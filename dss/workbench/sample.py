@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from dss.diagnosis.cases import read_suite
@@ -97,7 +98,7 @@ def draw(bases: Sequence[KnowledgeBase], size: int) -> Sample:
     for base in bases:
         for name, key in base.vocabulary.inputs.items():
             earlier = keys[name].values if name in keys and key.values else ()
-            keys[name] = dataclasses.replace(key, values=tuple(dict.fromkeys([*key.values, *earlier])))
+            keys[name] = replace(key, values=tuple(dict.fromkeys([*key.values, *earlier])))
     visits = [written.visit for base in bases for written in read_suite(base).cases]
     charts = ({**visit.general, **each.values, **tooth_context(each.tooth)} for visit in visits for each in visit.teeth)
     seeds = [chart for _, chart in sorted({repr(chart): chart for chart in charts}.items())] or [{}]

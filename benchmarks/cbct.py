@@ -1,32 +1,25 @@
-"""Reading CBCT volumes, and finding the canals in one tooth and in a whole jaw."""
+"""Reading CBCT volumes, the overview of a jaw, and the canals and fracture of one tooth in it."""
 
-import sys
 import tempfile
 from pathlib import Path
 
 import nibabel
 import numpy as np
 import pydicom
+from scipy import ndimage
 
-from benchmarks.measure import Row, process, seconds
-from dss import read_scan
-from dss_canal_unet import dss_analyze
-from dss_training.phantom import make_tooth, render_cbct
+from benchmarks.measure import DSS, Row, process, seconds
+from dss import Host, read_scan
+from dss_training.phantom import make_tooth, render_cbct, render_jaw
 
-VOXEL, JAW, CORNER = 0.075, 800, 250
-CANALS = """
-import sys, dss, dss_canal_unet
-scan = dss.read_scan(sys.argv[1], at=tuple(map(float, sys.argv[3:])))
-dss.write_mask(sys.argv[2], scan, dss_canal_unet.dss_analyze(scan).mask)
-"""
+VOXEL, JAW, ENLARGED = 0.075, 800, 4
+PEAK_MB = 1500
 
 
 def run() -> list[Row]:
     volume = render_cbct(make_tooth(7, "upper_molar", mb2_width=0.3), 7, voxel=VOXEL, setting="bone")
-    tooth = (volume.pixels * 4095).astype(np.uint16)
-    at = tuple(CORNER + volume.locate((0, 0, 0)))
-    with tempfile.TemporaryDirectory() as folder:
-        return [*_tooth(tooth, Path(folder)), _jaw(tooth, at, Path(folder))]
+    with tempfile.TemporaryDirectory() as slices, tempfile.TemporaryDirectory() as folder:
+        return [*_tooth((volume.pixels * 4095).astype(np.uint16), Path(slices)), *_jaw(Path(folder))]
 
 
 def _tooth(tooth: np.ndarray, folder: Path) -> list[Row]:
@@ -43,33 +36,44 @@ def _tooth(tooth: np.ndarray, folder: Path) -> list[Row]:
 
     scan = read_scan(folder)
     assert np.allclose(scan.pixels, peer())
-    assert dss_analyze(scan).findings[-1].probability > 0.5
-    return [
-        Row(
-            f"Read {len(tooth)} DICOM slices",
-            seconds(lambda: read_scan(folder), 3),
-            "pydicom, unchecked",
-            seconds(peer, 3),
-        ),
-        Row("Canals of one tooth", seconds(lambda: dss_analyze(scan), 2), "the 3 s allowed", 3.0, target=1),
-    ]
+    reading = seconds(lambda: read_scan(folder), 3)
+    return [Row(f"Read {len(tooth)} DICOM slices", reading, "pydicom, unchecked", seconds(peer, 3))]
 
 
-def _jaw(tooth: np.ndarray, at: tuple[float, ...], folder: Path) -> Row:
-    """The peak memory is that of a new process which reads the jaw, finds the canals and writes their mask."""
-    jaw, path = np.zeros((JAW,) * 3, np.uint16), folder / "jaw.nii"
-    jaw[tuple(slice(CORNER, CORNER + size) for size in tooth.shape)] = tooth
-    nibabel.save(nibabel.Nifti1Image(jaw.T, np.diag([VOXEL] * 3 + [1])), path)
-    scan = read_scan(path, at=at)
+def _jaw(folder: Path) -> list[Row]:
+    """A jaw of 800 cubed voxels. Peak memory is that of a new `dss analyze` which writes its picture and mask."""
+    jaw = render_jaw(7, voxel=VOXEL * ENLARGED, field=(JAW * VOXEL,) * 3, treated=0)
+    (molar,) = (tooth for tooth in jaw.teeth if tooth.fdi == "16")
+    at, path = tuple(ENLARGED * molar.locate((0, 0, 0))), folder / "jaw.nii"
+    values = (1000 * jaw.density + 500).clip(0, 4095).astype(np.uint16)
+    for axis in range(3):
+        values = ndimage.uniform_filter1d(values.repeat(ENLARGED, axis), ENLARGED, axis)
+    nibabel.save(nibabel.Nifti1Image(values.T, jaw.affine @ np.diag([1 / ENLARGED] * 3 + [1])), path)
+    scan, host = read_scan(path, at=at), Host()
     region = tuple(slice(start, start + size) for start, size in zip(scan.grid.offset, scan.pixels.shape, strict=True))
 
     def peer() -> np.ndarray:
         return _stretched(nibabel.load(path).get_fdata(dtype=np.float32).T[region])
 
     assert np.allclose(scan.pixels, peer())
-    peak = process([sys.executable, "-c", CANALS, path, folder / "mask.nii.gz", *at]).peak_mb
-    ours = seconds(lambda: read_scan(path, at=at), 2)
-    return Row(f"Read a tooth from {JAW} cubed", ours, "nibabel, whole", seconds(peer, 1), target=2, peak_mb=peak)
+    assert {"canal", "mb2_canal", "root_fracture"} <= {mark.finding.kind for mark in host.analyze(scan).marks}
+    command = [*DSS, "analyze", path, "--overlay", folder / "picture.png"]
+    overview = process(command)
+    pointed = process([*command, "--at", ",".join(map(str, at)), "--mask", folder / "mask.nii.gz"])
+    whole, reading = seconds(peer, 1), seconds(lambda: read_scan(path, at=at), 2)
+    return [
+        Row(f"Read a tooth from {JAW} cubed", reading, "nibabel, whole", whole, target=2),
+        Row("The overview of that jaw", overview.seconds, "nibabel, whole", whole, None, overview.peak_mb, PEAK_MB),
+        Row(
+            "Canals and fracture of one tooth in it",
+            seconds(lambda: host.analyze(scan), 2),
+            "the 3.7 s allowed",
+            3.7,
+            target=1,
+            peak_mb=pointed.peak_mb,
+            peak_limit_mb=PEAK_MB,
+        ),
+    ]
 
 
 def _stretched(values: np.ndarray) -> np.ndarray:

@@ -14,7 +14,8 @@ from dss.scans import Frame, Scan
 
 Image = NDArray[np.float32]
 
-_LOWEST_GREY, _HIGHEST_GREY = -0.25, 2.5
+GREY_RANGE = (-0.25, 2.5)
+"""Of a standardised volume."""
 _GREY_SAMPLES = 100_000
 _MARGIN_MM = 1.5
 _DEPTH_MULTIPLE = 4
@@ -62,7 +63,7 @@ def volume_extent(scan: Scan, points: NDArray[np.floating]) -> tuple[Box, list[i
 
 def standardise(values: NDArray[np.floating], dark: float, dentine: float) -> Image:
     """The grey scale that the networks learnt, on which the darkest tissue is 0 and dentine is 1."""
-    return np.clip((values - dark) / (dentine - dark), _LOWEST_GREY, _HIGHEST_GREY).astype(np.float32, copy=False)
+    return np.clip((values - dark) / (dentine - dark), *GREY_RANGE).astype(np.float32, copy=False)
 
 
 def run_in_tiles(model: TFLiteModel, volume: Image, cell: Sequence[int], overlap: int) -> Image:
@@ -124,8 +125,8 @@ class ToothSections:
         grid = Frame.of(scan.pixels.shape, np.array(scan.spacing))
         stride = np.maximum(0.3 // np.array(scan.spacing), 1).astype(int)
         voxels = np.argwhere(tooth.mask[:: stride[0], :: stride[1], :: stride[2]]) * stride
-        axes = _upright_axes(tooth, grid.place(voxels))
-        points = grid.place(voxels) @ axes
+        axes = _upright_axes(tooth, points := grid.place(voxels))
+        points = points @ axes
         low, high = points.min(axis=0), points.max(axis=0)
         depth = _DEPTH_MULTIPLE * round((high[0] - low[0] + 2 * _MARGIN_MM) / cls.STEPS[0] / _DEPTH_MULTIPLE)
         frame = Frame.around(axes @ (low + high) / 2, axes * cls.STEPS, (depth, cls.SIDE, cls.SIDE))
@@ -138,18 +139,21 @@ class ToothSections:
         image = standardise(_slabs(frame, scan.pixels, grid, dark), dark, dentine)
         return cls(scan, tooth, tooth.mask, frame, image, frame.resample(tooth.mask.view(np.uint8), grid) > 0.5)
 
+    @property
+    def neck(self) -> int:
+        """The number of sections below the neck; all of them, if the tooth's finding does not give it."""
+        if (voxel := self.tooth.details.get("neck")) is None:
+            return len(self.image)
+        return max(round(self.frame.index(self.scan.from_file(voxel)[::-1] * np.array(self.scan.spacing))[0]), 1)
+
     def direction(self, name: str) -> NDArray[np.floating] | None:
         """The tooth's "buccal" or "mesial" direction as (row, column), if it is known."""
         vector = self.tooth.details.get(name)
         return None if vector is None else (vector[::-1] @ self.frame.steps / self.STEPS)[1:]
 
-    def maps(self, model: TFLiteModel, sections: slice = slice(None)) -> Image:
-        """The probabilities that a network gives for each voxel, as (map, section, row, column)."""
-        return section_maps(model, self.image[sections])
-
 
 def section_maps(model: TFLiteModel, image: Image) -> Image:
-    """Run a network on sections that are `ToothSections.STEPS` apart."""
+    """A network's probabilities, as (map, section, row, column), for sections `ToothSections.STEPS` apart."""
     from scipy.special import expit
 
     cells = run_in_tiles(model, image, ToothSections.CELL, overlap=8)

@@ -1,107 +1,192 @@
-"""From a scan to what the plugin reports."""
+"""From the tooth meant to what the plugin reports."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from dss import Abstain, Finding, Reading, Scan
-from dss_canal_unet.geometry import Frame, Points
-from dss_canal_unet.mb2 import Mesiobuccal, read_root, second_canal
+from dss import Abstain, Finding, Frame, Reading, Scan, ToothSections, volume_extent
+from dss_canal_unet.mb2 import THRESHOLD, Mesiobuccal, read_root
+from dss_canal_unet.naming import by_root, name_canals, name_upper_molar
 from dss_canal_unet.picture import draw
-from dss_canal_unet.roots import count_canals, find_roots
-from dss_canal_unet.segment import STEP, Tooth, segment
+from dss_canal_unet.roots import find_roots
+from dss_canal_unet.segment import PIXEL_MM, SECTION_MM, STEPS, Mask, Points, Segmentation, sample, segment
+from dss_canal_unet.tracing import LEAST_EVIDENCE, TracedCanal, complete, find_tracks, track
 
 PULP, MB2 = 1, 2
 """The labels of the mask."""
+COARSEST_MM = 0.3
 _UPPER_MOLARS = ("16", "17", "18", "26", "27", "28")
-_LEAST_PULP_MM3 = 0.5
+_FILLED_GREY = 1.2
+_LOWEST_CROWN_MM = 5
+_PAST_APEX_MM = 0.5
+"""A scan must reach this far beyond a canal for its end to be the apex."""
+_ORIFICE_SECTIONS = 6
+_WIDEST_MB2_MM = 1.0
+_CANAL_MARGIN = np.array([[0, -0.5, -0.5], [0, 0.5, 0.5], [0, -0.5, 0.5], [0, 0.5, -0.5]])
 
 
-def read(scan: Scan) -> Reading:
-    tooth = segment(scan)
-    pulp = tooth.pulp > 0.5
-    if pulp.sum() * STEP**3 < _LEAST_PULP_MM3:
+def read(scan: Scan, teeth: Sequence[Finding]) -> Reading:
+    _check_voxels(scan)
+    tooth = segment(ToothSections.of(scan, teeth))
+    tracks = find_tracks(tooth)
+    if not tracks:
         raise Abstain("found no canal: the tooth is calcified, or unlike those that the model knows")
-    labels = pulp * np.uint8(PULP)
     try:
-        root, counts = _mesiobuccal(tooth, scan.tooth)
+        root = _mesiobuccal(tooth, tracks)
     except Abstain as reason:
-        findings = [_tooth_finding(scan, tooth, count_canals(tooth, {}), f"; no MB2 answer, as {reason}")]
-        return Reading(findings, mask=_mask(scan, tooth, labels), picture=draw(tooth, labels, {}))
-    labels[second_canal(root, pulp)] = MB2
-    whole = _tooth_finding(scan, tooth, counts)
-    findings = [whole, _mb2_finding(scan, tooth, root, counts, whole)]
-    return Reading(findings, mask=_mask(scan, tooth, labels), picture=draw(tooth, labels, root.roots))
+        canals = name_canals(complete(tracks, tooth.body), tooth.sections)
+        mb2, remark = [], f"; no MB2 answer, as {reason}" if str(reason) else ""
+    else:
+        canals = name_upper_molar(complete(_agreeing_with(root, tracks), tooth.body), root.roots)
+        mb2, remark = [_mb2_finding(tooth, root, canals)], ""
+    remarks = [""] * (len(canals) - 1) + [remark]
+    findings = [_canal_finding(tooth, *each, end) for each, end in zip(canals.items(), remarks, strict=True)]
+    second = _second_canal(tooth, canals)
+    orifice = f"MB2: {_mb2_place(mb2[0].details)}" if "MB2" in canals else ""
+    captions = [f"{each.details['length_mm'] or '?'} mm, {each.details['curvature_deg']}°" for each in findings]
+    return Reading(
+        findings + mb2,
+        mask=_mask(tooth, second),
+        picture=draw(tooth, canals, captions, orifice),
+        not_assessed=() if mb2 else ("mb2_canal",),
+    )
 
 
-def _mesiobuccal(tooth: Tooth, number: str | None) -> tuple[Mesiobuccal, dict[str, int]]:
-    """The CNN's reading of an upper molar, and the canals in each root."""
+def _check_voxels(scan: Scan) -> None:
+    if scan.pixels.ndim != 3 or scan.spacing is None:
+        raise Abstain("canals need a whole CBCT volume, not one slice")
+    if (coarsest := max(scan.spacing)) > COARSEST_MM + 1e-3:
+        raise Abstain(
+            f"voxels of {coarsest:.3g} mm are too coarse to show an MB2 canal, which needs {COARSEST_MM} mm or "
+            "less; if the file misstates their size, give --spacing"
+        )
+
+
+def _mesiobuccal(tooth: Segmentation, tracks: list[TracedCanal]) -> Mesiobuccal:
+    """The CNN's reading of an upper molar. The abstention has no reason where no one would expect an answer."""
+    number, details = tooth.sections.scan.tooth, tooth.sections.tooth.details
+    if details.get("jaw") == "lower" or "molar" not in details.get("could_be", ["molar"]):
+        raise Abstain("it does not look like an upper molar" if number in _UPPER_MOLARS else "")
     if number is not None and number not in _UPPER_MOLARS:
         raise Abstain(f"tooth {number} is no permanent upper molar")
-    molar, namings = find_roots(tooth)
-    if molar < 0.5 or not namings:
-        raise Abstain("it is not clearly a three-rooted upper molar")
+    namings = find_roots(tooth)
+    if not namings:
+        expected = number or len(tracks) > 2 or details.get("tooth_type") == "molar"
+        raise Abstain("it is not clearly a three-rooted upper molar" if expected else "")
     root = read_root(tooth, namings)
-    counts = count_canals(tooth, root.roots) | {"MB": 2 if root.apart.any() else 1}
-    if max(counts.values()) > counts["MB"] == 1:
+    if root.probability < THRESHOLD and len(by_root(tracks, root.roots)["DB"]) > 1 and len(namings) > 1:
         raise Abstain("the root with two canals does not look like the mesiobuccal one")
-    return root, counts
+    return root
 
 
-def _tooth_finding(scan: Scan, tooth: Tooth, counts: dict[str, int], remark: str = "") -> Finding:
-    """Its probability is the U-Net's mean confidence in the pulp that it marked."""
-    total = sum(counts.values())
-    box, slices = _extent(_in_file(scan, tooth, np.argwhere(tooth.body[::2, ::2, ::2]) * 2 * STEP))
-    note = f"{total} canal{'s' * (total != 1)} seen{remark}"
-    sureness = float(tooth.pulp[tooth.pulp > 0.5].mean())
-    return Finding("tooth", sureness, box, details={"canals": total, "slices": slices}, note=note)
+def _agreeing_with(root: Mesiobuccal, tracks: list[TracedCanal]) -> list[TracedCanal]:
+    """The tracks, with as many in the mesiobuccal root as the CNN sees. It also follows a canal too faint to trace."""
+    groups = by_root(tracks, root.roots)
+    mesial = groups.pop("MB")
+    if root.probability < THRESHOLD:
+        mesial = mesial[:1]
+    elif len(mesial) < 2:
+        followed = [track(points, LEAST_EVIDENCE) for points in (root.first, root.second[root.apart])]
+        mesial = [*mesial, max(followed, key=lambda each: each.distance_to(mesial[0].path))] if mesial else followed
+    return mesial + [each for group in groups.values() for each in group]
 
 
-def _mb2_finding(scan: Scan, tooth: Tooth, root: Mesiobuccal, counts: dict[str, int], whole: Finding) -> Finding:
-    details: dict[str, Any] = {"canals": sum(counts.values()), "canals_per_root": counts}
-    if root.apart.any():
-        distance = float(np.median(np.linalg.norm(root.second - root.first, axis=1)[root.orifice]))
-        point = np.rint(_in_file(scan, tooth, np.median(root.second[root.orifice], axis=0))).astype(int)[::-1].tolist()
-        details |= {"joins": root.joins, "mb1_mb2_mm": round(distance, 1), "orifice": point, "filled": root.filled}
-        course = "join MB1" if root.joins else "have its own exit"
-        note = f"{distance:.1f} mm palatal to MB1, near voxel {','.join(map(str, point))}; it seems to {course}"
-        note += " and looks filled" * root.filled
-    else:
-        details |= dict.fromkeys(("joins", "mb1_mb2_mm", "orifice", "filled"))
+def _in_scan(tooth: Segmentation, points: Points) -> Points:
+    return tooth.sections.frame.place(points / STEPS)
+
+
+def _voxel(tooth: Segmentation, point: Points) -> list[int]:
+    scan = tooth.sections.scan
+    return np.rint(scan.to_file((_in_scan(tooth, point) / np.array(scan.spacing))[::-1])).astype(int).tolist()
+
+
+def _finding(tooth: Segmentation, kind: str, probability: float, path: Points, note: str, **details: Any) -> Finding:
+    box, slices = volume_extent(tooth.sections.scan, _in_scan(tooth, (path[:, None] + _CANAL_MARGIN).reshape(-1, 3)))
+    return Finding(kind, probability, box, within=tooth.sections.tooth, details=details | {"slices": slices}, note=note)
+
+
+def _filled(tooth: Segmentation, canal: TracedCanal) -> bool:
+    return bool(np.median(sample(tooth.sections.image, canal.own)) > _FILLED_GREY)
+
+
+def _canal_finding(tooth: Segmentation, name: str, canal: TracedCanal, remark: str) -> Finding:
+    scan, (apex, orifice) = tooth.sections.scan, canal.path[[0, -1]]
+    beyond = _in_scan(tooth, apex - (_PAST_APEX_MM, 0, 0)) / np.array(scan.spacing)
+    whole = bool(((beyond >= 0) & (beyond <= np.array(scan.pixels.shape) - 1)).all())
+    crown = float(np.flatnonzero(tooth.sections.inside.any(axis=(1, 2)))[-1] * SECTION_MM - orifice[0])
+    details = {
+        "name": name,
+        "length_mm": round(canal.length_mm, 1) if whole else None,
+        "crown_to_apex_mm": round(canal.length_mm + crown, 1) if whole and crown > _LOWEST_CROWN_MM else None,
+        "curvature_deg": round(canal.curvature_deg),
+        "orifice": _voxel(tooth, orifice),
+        "apex": _voxel(tooth, apex),
+        "joins": canal.joins,
+        "filled": _filled(tooth, canal),
+    }
+    length = f"{details['length_mm']} mm from orifice to apex" if whole else "its apex is outside the scan"
+    if details["crown_to_apex_mm"]:
+        length += f" ({details['crown_to_apex_mm']:.0f} mm from the top of the crown)"
+    note = f"{name}: {length}, curved {details['curvature_deg']}°{remark}"
+    return _finding(tooth, "canal", canal.probability, canal.path, note, **details)
+
+
+def _mb2_place(details: Mapping[str, Any]) -> str:
+    direction = details["direction_deg"]
+    return f"{details['mb1_mb2_mm']} mm from MB1, {abs(direction)}° {'mesial' if direction >= 0 else 'distal'}"
+
+
+def _mb2_finding(tooth: Segmentation, root: Mesiobuccal, canals: dict[str, TracedCanal]) -> Finding:
+    counts = {name: sum(canal.startswith(name) for canal in canals) for name in root.roots}
+    details: dict[str, Any] = {"canals": len(canals), "canals_per_root": counts}
+    if "MB2" not in canals:
+        details |= dict.fromkeys(("joins", "mb1_mb2_mm", "direction_deg", "orifice", "filled"))
         note = "none seen, but a fine canal can lie below the scanner's resolution"
-    path = root.second[root.apart] if root.apart.any() else root.first
-    corners = np.concatenate([path + np.array([0, y, x]) for y in (-0.5, 0.5) for x in (-0.5, 0.5)])
-    box, details["slices"] = _extent(_in_file(scan, tooth, corners))
-    return Finding("mb2_canal", root.probability, box, within=whole, details=details, note=note)
+        return _finding(tooth, "mb2_canal", root.probability, root.first, note, **details)
+    first, second = canals["MB1"], canals["MB2"]
+    top = min(first.own[-1, 0], second.own[-1, 0])
+    heights = top - np.arange(_ORIFICE_SECTIONS) * SECTION_MM
+    mb1, mb2, distal, palatal = (
+        (canals.get(name) or root.roots[name]).at(heights).mean(axis=0) @ (1, 1j) for name in ("MB1", "MB2", "DB", "P")
+    )
+    turn, distal_turn = (np.angle((point - mb1) / (palatal - mb1), deg=True) for point in (mb2, distal))
+    direction, distance = round(-turn * np.sign(distal_turn)), round(abs(mb2 - mb1), 1)
+    point, joins, filled = _voxel(tooth, second.own[-1]), first.joins or second.joins, _filled(tooth, second)
+    details |= {"joins": joins, "mb1_mb2_mm": distance, "direction_deg": direction, "orifice": point, "filled": filled}
+    note = (
+        f"{distance} mm palatal to MB1, {abs(direction)}° {'mesial' if direction >= 0 else 'distal'} of the line to "
+        f"the palatal orifice, near voxel {','.join(map(str, point))}; it seems to "
+        f"{'join MB1' if joins else 'have its own exit'}{' and looks filled' * filled}"
+    )
+    return _finding(tooth, "mb2_canal", root.probability, second.own, note, **details)
 
 
-def _scan_frame(scan: Scan) -> Frame:
-    return Frame.of(scan.pixels.shape, np.array(scan.spacing))
+def _second_canal(tooth: Segmentation, canals: dict[str, TracedCanal]) -> Mask:
+    """MB2 in the sections: the pulp round its track, and the track itself where the U-Net sees no pulp."""
+    second = np.zeros(tooth.pulp.shape, bool)
+    if "MB2" in canals:
+        rows, columns = np.indices(second.shape[1:]) * PIXEL_MM
+        heights = canals["MB2"].own[:, 0]
+        for height, *centres in zip(heights, canals["MB1"].at(heights), canals["MB2"].at(heights), strict=True):
+            to_first, to_second = (np.hypot(rows - y, columns - x) for y, x in centres)
+            z = min(round(height / SECTION_MM), len(second) - 1)
+            second[z] = (to_second < np.minimum(to_first, _WIDEST_MB2_MM)) & (tooth.pulp[z] > 0.5)
+            second[z] |= (to_second < PIXEL_MM) & (to_first > 2 * PIXEL_MM)
+    return second
 
 
-def _in_file(scan: Scan, tooth: Tooth, points: Points) -> Points:
-    """From the tooth's own frame to (z, y, x) voxels of the file."""
-    voxels = _scan_frame(scan).index(tooth.frame.place(points / STEP))
-    return voxels.clip(0, np.array(scan.pixels.shape) - 1) + (scan.grid.offset if scan.grid else 0)
-
-
-def _extent(voxels: Points) -> tuple[tuple[float, float, float, float], list[int]]:
-    (z0, y0, x0), (z1, y1, x1) = (np.rint(ends).astype(int).tolist() for ends in (voxels.min(0), voxels.max(0)))
-    return (x0, y0, x1 + 1, y1 + 1), [z0, z1]
-
-
-def _mask(scan: Scan, tooth: Tooth, labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _mask(tooth: Segmentation, second: Mask) -> NDArray[np.uint8]:
     """The labels on the scan's own grid, worked out only in the box that holds them."""
-    grid = _scan_frame(scan)
-    reached = grid.index(tooth.frame.place(np.argwhere(labels)))
+    scan, frame = tooth.sections.scan, tooth.sections.frame
+    grid, mask = Frame.of(scan.pixels.shape, np.array(scan.spacing)), np.zeros(scan.pixels.shape, np.uint8)
+    pulp = np.maximum(tooth.pulp, second * np.float32(0.8))
+    reached = grid.index(frame.place(np.argwhere(pulp >= min(0.4, pulp.max()))))
     low = (reached.min(axis=0).astype(int) - 1).clip(0, np.array(grid.shape) - 1)
     high = (reached.max(axis=0).astype(int) + 3).clip(low + 1, grid.shape)
-    box = Frame(grid.place(low), grid.steps, tuple(high - low))
-    second = labels == MB2
-    voxels = np.argwhere(box.resample(np.maximum(tooth.pulp, second * np.float32(0.8)), tooth.frame) > 0.5) + low
-    share = ndimage.map_coordinates(second.view(np.uint8), tooth.frame.index(grid.place(voxels)).T, float, order=1)
-    mask = np.zeros(grid.shape, np.uint8)
-    mask[tuple(voxels.T)] = np.where(share > 0.1, MB2, PULP)
+    voxels = np.argwhere(Frame(grid.place(low), grid.steps, tuple(high - low)).resample(pulp, frame) > 0.45) + low
+    share = ndimage.map_coordinates(second.view(np.uint8), frame.index(grid.place(voxels)).T, float, order=1)
+    mask[tuple(voxels.T)] = np.where(share > 0.1, MB2, PULP) * tooth.sections.mask[tuple(voxels.T)]
     return mask

@@ -6,12 +6,20 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dss_fracture_pnn.sections import PIXEL, Vector
+Floats = NDArray[np.float32]
+Vector = NDArray[np.floating]
 
+PIXEL = 0.1
+"""Millimetres, in the sections that are searched for lines."""
+STEP = 0.5
+"""Millimetres between sections, each of which averages a slab as thick."""
 REACH = 5
 """A line is judged with this many sections on either side."""
 FLOOR, CEILING = -4.0, 6.0
 """The most that one section counts against or for a crack, as a log-likelihood ratio."""
+_SIDEWAYS_MM, _SHIFT_MM = (0.3, 0.22), (0.5, 0.4)
+"""How far apart two lines of one crack may start, across them and in all: at least, and more for each section."""
+_TURN_DEGREES = 28
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +34,21 @@ class Lines:
     ends: Vector
     """Both ends, (line, 2, 3), as (z, y, x) in the scan's pixels."""
 
+    @classmethod
+    def single(cls, features: Vector, ends: Vector) -> "Lines":
+        """One candidate that stands for the whole tooth."""
+        return cls(features[None], np.zeros(1, np.intp), np.zeros((1, 2)), np.eye(1, 2), ends[None])
+
     @cached_property
     def _links(self) -> tuple[NDArray[np.intp], ...]:
         """The pairs of lines that one sheet could pass through, given that roots lean and taper."""
         apart = abs(self.sections[:, None] - self.sections)
         shift = (self.starts - self.starts[:, None]) * PIXEL
         sideways = abs(shift[..., 0] * self.directions[:, 1:] - shift[..., 1] * self.directions[:, :1])
-        near = (sideways < 0.3 + 0.22 * apart) & (np.hypot(shift[..., 0], shift[..., 1]) < 0.5 + 0.4 * apart)
-        return np.nonzero(near & (apart <= REACH) & (self.directions @ self.directions.T > np.cos(np.radians(28))))
+        near = sideways < _SIDEWAYS_MM[0] + _SIDEWAYS_MM[1] * apart
+        near &= np.hypot(shift[..., 0], shift[..., 1]) < _SHIFT_MM[0] + _SHIFT_MM[1] * apart
+        parallel = self.directions @ self.directions.T > np.cos(np.radians(_TURN_DEGREES))
+        return np.nonzero(near & parallel & (apart <= REACH))
 
     @property
     def depth(self) -> int:
@@ -43,12 +58,12 @@ class Lines:
     def best_sheet(self, scores: Vector) -> tuple[float, NDArray[np.intp]]:
         """The highest mean score of a run of joined lines, one from each section, and those lines, best first."""
         line, other = self._links
-        place = self.sections[other] - self.sections[line] + REACH
+        offset = self.sections[other] - self.sections[line] + REACH
         runs = np.full((len(scores), 2 * REACH + 1), FLOOR)
-        np.maximum.at(runs, (line, place), scores[other])
+        np.maximum.at(runs, (line, offset), scores[other])
         means = np.sort(runs)[:, -self.depth :].mean(axis=1)
         best = means.argmax()
-        members = other[(line == best) & (scores[other] >= runs[best, place])]
+        members = other[(line == best) & (scores[other] >= runs[best, offset])]
         return float(means[best]), members[np.argsort(-scores[members], kind="stable")]
 
     def continuing(self, members: NDArray[np.intp], wanted: NDArray[np.bool_]) -> NDArray[np.intp]:

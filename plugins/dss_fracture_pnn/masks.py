@@ -6,7 +6,7 @@ from scipy import ndimage
 
 Mask = NDArray[np.bool_]
 
-IN_PLANE = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (0, 0), (0, 0)))
+_IN_PLANE = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (0, 0), (0, 0)))
 
 
 def dilate(mask: Mask, radius: int) -> Mask:
@@ -28,7 +28,7 @@ def erode(mask: Mask, radius: int) -> Mask:
 
 
 def fill_holes(mask: Mask) -> Mask:
-    labels, _ = ndimage.label(np.pad(~mask, ((0, 0), (1, 1), (1, 1)), constant_values=True), IN_PLANE)
+    labels, _ = ndimage.label(np.pad(~mask, ((0, 0), (1, 1), (1, 1)), constant_values=True), _IN_PLANE)
     return (labels != labels[:, :1, :1])[:, 1:-1, 1:-1]
 
 

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from dss import Abstain
-from dss_fracture_pnn.lines import CEILING, FLOOR, REACH, Lines
+from dss_fracture_pnn.lines import CEILING, FLOOR, REACH, Lines, Vector
 from dss_fracture_pnn.pnn import PNN
-from dss_fracture_pnn.sections import Vector
 from dss_fracture_pnn.store import read_arrays, write_arrays
+
+THRESHOLD = 0.5
 
 
 @dataclass(frozen=True, eq=False)

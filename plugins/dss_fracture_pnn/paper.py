@@ -10,9 +10,8 @@ from PIL import Image
 
 from dss import Scan
 from dss_fracture_pnn.gabor import gabor_bank
-from dss_fracture_pnn.lines import Lines
-from dss_fracture_pnn.roots import Root
-from dss_fracture_pnn.sections import Floats, Vector
+from dss_fracture_pnn.lines import Floats, Lines, Vector
+from dss_fracture_pnn.roots import RootSections
 
 SIZE = (12, 16)
 """Width and height after the paper's compression."""
@@ -30,12 +29,12 @@ def paper_features(image: Floats) -> Vector:
     return winners / ORIENTATIONS / np.sqrt(len(winners))
 
 
-def paper_lines(scan: Scan, root: Root | None) -> Lines:
+def paper_lines(scan: Scan, root: RootSections | None) -> Lines:
     """The whole image as the one candidate; of a volume, a slice 1 mm thick through the middle of the root."""
     if root is None:
         image, corners = scan.pixels, np.array([(0, 0, 0), (0, *scan.pixels.shape)], float)
     else:
         middle = (len(root.pixels) - 1) // 2
         image = root.pixels[middle : middle + 2].mean(axis=0)
-        corners = root.frame.to_mm(np.array([(middle, 0, 0), (middle, *image.shape)])) / root.spacing
-    return Lines(paper_features(image)[None], np.zeros(1, np.intp), np.zeros((1, 2)), np.eye(1, 2), corners[None])
+        corners = root.frame.place(np.array([(middle, 0, 0), (middle, *image.shape)])) / root.spacing
+    return Lines.single(paper_features(image), corners)

@@ -4,18 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from dss_fracture_pnn.lines import Lines
-from dss_fracture_pnn.model import Verdict
-from dss_fracture_pnn.roots import Root
-from dss_fracture_pnn.sections import Vector
+from dss_fracture_pnn.lines import Lines, Vector
+from dss_fracture_pnn.model import THRESHOLD, Verdict
+from dss_fracture_pnn.roots import RootSections
 
 PANELS = 4
 ZOOM = 2
 COLOUR = (255, 80, 60)
 
 
-def draw_sections(root: Root, lines: Lines, verdict: Verdict) -> NDArray[np.uint8]:
-    marked = verdict.lines if verdict.probability >= 0.5 else verdict.lines[:0]
+def draw_sections(root: RootSections, lines: Lines, verdict: Verdict) -> NDArray[np.uint8]:
+    marked = verdict.lines if verdict.probability >= THRESHOLD else verdict.lines[:0]
     sections = np.unique(lines.sections[marked] if len(marked) else lines.sections)
     panels = []
     for part in np.array_split(sections, min(PANELS, len(sections))):
@@ -25,7 +24,7 @@ def draw_sections(root: Root, lines: Lines, verdict: Verdict) -> NDArray[np.uint
         draw = ImageDraw.Draw(panel)
         for line in marked[lines.sections[marked] == section][:1]:
             _arrow(draw, (lines.starts[line][::-1] + 0.5) * ZOOM, lines.directions[line][::-1] * ZOOM)
-        draw.text((6, 4), f"{(section - lines.sections.min()) * np.linalg.norm(root.frame.basis[:, 0]):g} mm", "white")
+        draw.text((6, 4), f"{(section - lines.sections.min()) * np.linalg.norm(root.frame.steps[:, 0]):g} mm", "white")
         panels.append(np.asarray(panel))
     return np.hstack(panels)
 

@@ -1,64 +1,75 @@
 """A model's verdict on a scan, as a finding in the file's own pixels."""
 
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from dss import Finding, Reading, Scan
-from dss_fracture_pnn.lines import Lines
-from dss_fracture_pnn.model import Model, Verdict
+from dss import Abstain, Finding, Reading, Scan
+from dss_fracture_pnn.film_network import lines_by_tooth
+from dss_fracture_pnn.lines import Lines, Vector
+from dss_fracture_pnn.model import THRESHOLD, Model, Verdict
 from dss_fracture_pnn.picture import draw_sections
 from dss_fracture_pnn.recipes import Recipe, describe, locate
-from dss_fracture_pnn.sections import Vector
 
 MARGIN = 3
 """Pixels between a line and its box."""
 
 
-def load(path: Path) -> Model:
-    return _load(path.resolve(), path.stat().st_mtime_ns)
-
-
-@lru_cache(4)
-def _load(path: Path, _modified: int) -> Model:
-    return Model.load(path)
-
-
-def read(scan: Scan, model: Model) -> Reading:
-    root = locate(scan)
+def read(scan: Scan, teeth: Sequence[Finding], model: Model) -> Reading:
+    if scan.modality == "periapical" and model.recipe == Recipe.NETWORK:
+        return Reading(_each_tooth(scan, teeth, model))
+    root = locate(scan, teeth)
     lines = describe(scan, root, model.recipe)
     verdict = model.judge(lines)
-    traced = model.recipe == Recipe.LINES
+    traced = model.recipe != Recipe.PAPER
     picture = draw_sections(root, lines, verdict) if root and traced and scan.pixels.ndim == 3 else None
-    return Reading([_finding(scan, lines, verdict, model)], picture=picture)
+    return Reading([_finding(scan, root.tooth if root else None, lines, verdict, model)], picture=picture)
 
 
-def _finding(scan: Scan, lines: Lines, verdict: Verdict, model: Model) -> Finding:
+def _each_tooth(scan: Scan, teeth: Sequence[Finding], model: Model) -> list[Finding]:
+    findings = []
+    for tooth, lines in lines_by_tooth(scan, teeth).items():
+        with suppress(Abstain):
+            findings.append(_finding(scan, tooth, lines, model.judge(lines), model))
+    if not findings:
+        raise Abstain("these teeth are unlike all that the model has seen")
+    return findings
+
+
+def _finding(scan: Scan, tooth: Finding | None, lines: Lines, verdict: Verdict, model: Model) -> Finding:
     last = np.array([1, *scan.pixels.shape][-3:]) - 1
-    offset = np.array(scan.grid.offset if scan.grid else (0, 0, 0))
-    ends = lines.ends[verdict.lines].clip(0, last) + offset
-    z0, y0, x0 = np.maximum(ends.min(axis=(0, 1)) - MARGIN, offset).round().tolist()
-    z1, y1, x1 = np.minimum(ends.max(axis=(0, 1)) + MARGIN, offset + last).round().tolist()
+    ends = lines.ends[verdict.lines].clip(0, last)
+    corners = np.clip([ends.min(axis=(0, 1)) - MARGIN, ends.max(axis=(0, 1)) + MARGIN], 0, last)
+    (x0, y0, z0), (x1, y1, z1) = scan.to_file(corners[:, ::-1]).round().tolist()
     details: dict[str, Any] = {"recipe": model.recipe}
     if scan.pixels.ndim == 3:
         details["slices"] = [int(z0), int(z1)]
-    source = "; the model knows only simulated fractures" if model.simulated else ""
-    if model.recipe == Recipe.PAPER:
-        note = f"the paper's recipe, which does not locate a crack{source}"
-        return Finding("root_fracture", verdict.probability, (x0, y0, x1, y1), details=details, note=note)
+    outline, note = [], "the paper's recipe, which does not locate a crack"
+    if model.recipe != Recipe.PAPER:
+        if scan.modality == "cbct":
+            line = _part_in(tooth, lines.ends[[verdict.clearest, *verdict.lines]].clip(0, last))
+        else:
+            line = np.array([ends[0, 0], ends[-1, 1]])
+        points = scan.to_file(line[:, ::-1])[:, : scan.pixels.ndim].round(1).tolist()
+        details |= {"direction_degrees": _direction(line), "line": points}
+        outline = [(x, y) for x, y, *_ in points]
+        note = f"a crack-like line at {_direction(line)}°" if verdict.probability >= THRESHOLD else "no crack seen"
+    note += "; the model knows only simulated fractures" * model.simulated
+    box = (x0, y0, x1, y1)
+    return Finding("root_fracture", verdict.probability, box, within=tooth, outline=outline, details=details, note=note)
 
-    if scan.modality == "cbct":
-        line = lines.ends[verdict.clearest].clip(0, last) + offset
-    else:
-        line = np.array([ends[0, 0], ends[-1, 1]])
-    details |= {"direction_degrees": _direction(line), "line": line[:, : -scan.pixels.ndim - 1 : -1].round(1).tolist()}
-    seen = f"a crack-like line at {details['direction_degrees']}°" if verdict.probability >= 0.5 else "no crack seen"
-    outline = [(x, y) for _, y, x in line.round(1).tolist()]
-    return Finding(
-        "root_fracture", verdict.probability, (x0, y0, x1, y1), outline=outline, details=details, note=seen + source
-    )
+
+def _part_in(tooth: Finding | None, lines: Vector) -> Vector:
+    """The ends of the part that lies in the tooth, of the first line that has such a part."""
+    if tooth is None or tooth.mask is None:
+        return lines[0]
+    for start, end in lines:
+        points = np.linspace(start, end, 30).round(1)
+        if len(inside := points[tooth.mask[tuple(np.rint(points).astype(int).T)]]) > 1:
+            return inside[[0, -1]]
+    raise Abstain("the root's outline is not clear")
 
 
 def _direction(line: Vector) -> int:

@@ -1,168 +1,156 @@
-"""Finding the root in a CBCT slice or volume, in air, in acrylic or in its socket."""
+"""Cross-sections of the root: of the tooth that was found in a volume, or of the one that a slice shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
-from dss import Abstain, Scan
-from dss_fracture_pnn.greys import NO_ROOT, grey_levels, guess_spacing
-from dss_fracture_pnn.masks import IN_PLANE, Mask, bounds, dilate, erode, fill_holes
-from dss_fracture_pnn.sections import COARSE, PIXEL, STEP, THIN, Floats, Frame, Vector, Voxels
+from dss import Abstain, Finding, Frame, Scan, TFLiteModel, ToothSections, load_model, section_maps, standardise
+from dss_fracture_pnn.intensity import NO_ROOT, grey_levels, guess_spacing
+from dss_fracture_pnn.lines import PIXEL, STEP, Floats, Vector
+from dss_fracture_pnn.masks import Mask, bounds, dilate, erode, fill_holes
+from dss_fracture_pnn.store import network_file
 
-SOLID, BRIGHT = 0.55, 1.2
-"""Hard tissue, and enamel or a filling, as multiples of dentine's contrast."""
-
-# Millimetres.
-COARSEST = 0.4
-REACH = 9.0
-"""From a tooth's axis to its farthest root."""
-LENGTH = 24.0
-"""From any point in a tooth to its far end."""
-WIDEST = 15.0
-"""The diagonal of the box round one root's section."""
-SMALLEST_CROWN = 22.0
-"""The area of a crown's section, in square millimetres."""
+_COARSEST_MM = 0.4
+_THIN_MM = 4.0
+"""A volume thinner than this is taken to be cut across the tooth already."""
+_ABOVE_NECK_MM = 0.5
+_BOX_MARGIN_MM = 2.0
+_WIDEST_ROOT_MM = 15.0
+_ONE_TOOTH_MM = 8.0
+"""The roots of one tooth lie within this distance of their middle."""
+_SLICE_REACH_MM = 30.0
+_REPEATS = 40
+"""The network reads volumes, so a slice is shown to it as a stack of copies."""
+_ENAMEL_GREY, _ENAMEL_SHARE = 1.2, 0.2
+_UNDER_ENAMEL = (0.55, 0.8)
+"""Dentine's grey as a share of enamel's."""
+_SMALLEST_CROWN_MM2 = 22.0
+CORE_PIXELS = 6
+"""A section holds a root if something is left after its outline is worn down by this much."""
 
 
 @dataclass(frozen=True, eq=False)
-class Root:
+class RootSections:
     pixels: Floats
     """Sections across it, (section, y, x), in which its surroundings are 0 and dentine is 1."""
     mask: Mask
     """Its outline, with canals and cracks filled in."""
+    cracks: Floats
+    """The network's log odds of a crack at each pixel."""
     frame: Frame
+    """In millimetres from the scan's first voxel."""
     spacing: Vector
     """The scan's, along (z, y, x); guessed where it has none."""
+    tooth: Finding | None
 
 
-def find_root(scan: Scan) -> Root:
+def find_root(scan: Scan, teeth: Sequence[Finding]) -> RootSections:
     spacing = _spacing(scan)
-    point = None if scan.at is None else np.array([*scan.at, 0][2::-1]) * spacing
-    fine = Voxels(scan.pixels.reshape(-1, *scan.pixels.shape[-2:]), spacing, np.zeros(3))
-    fine = (fine if point is None else fine.around(point, LENGTH)).shrunk(PIXEL)
-    coarse = fine.shrunk(1.15 * COARSE)
-    frame, in_bone, surround, dentine = _orient(coarse, scan)
-    if in_bone and scan.pixels.ndim == 3 and (point is not None or np.median(coarse.extent) > LENGTH):
-        raise Abstain("it cannot tell a tooth in a jaw from its neighbours and the bone")
-
-    greys = coarse.cut(frame, outside=np.nan)
-    stack = np.nan_to_num((greys - surround) / (dentine - surround))
-    point = frame.to_mm(_only_tooth(stack, in_bone)) if point is None else point
-    box = _root_box(stack, frame.from_mm(point))
-    surround, dentine = grey_levels(greys[box[0]])
-
-    frame = frame.part(box, COARSE / PIXEL)
-    depths = (0.0,) if coarse.extent.min() < STEP else (-STEP / 4, STEP / 4)
-    sections = (fine.cut(frame, surround, depths) - surround) / (dentine - surround)
-    mask = _outline(sections, in_bone, frame.from_mm(point), alone=scan.at is None)
-    inner = sections[erode(mask, 3) & (abs(sections - 1) < 0.4)]
-    areas = erode(mask, 6).sum(axis=(1, 2)) * PIXEL**2
-    if not inner.size or not 0 < np.percentile(areas, 50) < 90:
+    pixels = scan.pixels.reshape(-1, *scan.pixels.shape[-2:])
+    grid = Frame.of(pixels.shape, spacing)
+    if (spacing * pixels.shape).min() < _THIN_MM:
+        frame, (body, cracks), tooth = *_read_slices(scan, pixels, grid), None
+    else:
+        sections = ToothSections.of(scan, teeth)
+        frame, (body, cracks), tooth = *_read_tooth(sections), sections.tooth
+    if not (body > 0.5).any():
         raise Abstain(NO_ROOT)
-    sections /= np.median(inner)
-    if len(sections) == 1 and not _crosses_a_root(sections[0], mask[0]):
+
+    levels, *sides = bounds(body > 0.5)
+    margin, steps = _BOX_MARGIN_MM / ToothSections.STEPS[1], np.divide((STEP, PIXEL, PIXEL), ToothSections.STEPS)
+    corner = [levels.start + 0.5 * (levels.stop - levels.start > 1), *(side.start - margin for side in sides)]
+    size = np.array([levels.stop - levels.start, *(side.stop - side.start + 2 * margin for side in sides)]) / steps
+    part = Frame(np.array(corner), np.diag(steps), tuple(size.astype(int).clip(1).tolist()))
+    mask, cracks = (part.resample(values, Frame.of(body.shape)) for values in (body, cracks))
+    outline = fill_holes(mask > 0.5)
+    frame = Frame(frame.place(part.origin), frame.steps @ part.steps, part.shape)
+    greys = _cut(pixels, grid, frame)
+    inner, around = greys[erode(outline, 3)], greys[dilate(outline, 12) & ~dilate(outline, 2)]
+    if not erode(outline, CORE_PIXELS).any() or np.isnan(inner).all() or np.isnan(around).all():
         raise Abstain(NO_ROOT)
-    return Root(sections, mask, frame, spacing)
-
-
-def _crosses_a_root(section: Floats, mask: Mask) -> bool:
-    """A lone slice might instead run along the tooth, or show only bone, or enamel round duller dentine."""
-    labels, _ = ndimage.label(mask)
-    length = max(side.stop - side.start for box in ndimage.find_objects(labels) for side in box) * PIXEL
-    pieces = ndimage.label(erode(mask & (section > SOLID), 3))[1]
-    grey = dilate(erode(mask & (abs(section - 0.65) < 0.17), 6), 6)
-    enamel = np.mean(section[erode(mask, 2) & ~erode(mask, 6)] > BRIGHT) * (mask.sum() * PIXEL**2 > SMALLEST_CROWN)
-    return length < WIDEST and pieces < 12 and grey.sum() < 0.1 * mask.sum() and enamel < 0.2
+    surround, dentine = np.nanpercentile(around, 20), np.nanpercentile(inner, 55)
+    if dentine <= surround:
+        raise Abstain(NO_ROOT)
+    greys = np.nan_to_num((greys - surround) / (dentine - surround))
+    if len(greys) == 1 and not _crosses_a_root(greys[0], outline[0]):
+        raise Abstain(NO_ROOT)
+    odds = cracks.clip(1e-5, 1 - 1e-5)
+    return RootSections(greys, outline, np.log(odds / (1 - odds)), frame, spacing, tooth)
 
 
 def _spacing(scan: Scan) -> Vector:
     given = scan.spacing or (guess_spacing(scan.pixels),) * scan.pixels.ndim
-    if (step := sorted(given)[1]) > COARSEST:
+    if (step := sorted(given)[1]) > _COARSEST_MM:
         raise Abstain(f"voxels of {step:.2g} mm are too coarse to show a crack; if that is wrong, give --spacing")
-    if min(np.multiply(scan.pixels.shape, given)[-2:]) < 2:
+    if np.sort(np.multiply(scan.pixels.shape, given))[-2] < 2:
         raise Abstain(NO_ROOT)
     return np.array([STEP, *given][-3:])
 
 
-def _orient(coarse: Voxels, scan: Scan) -> tuple[Frame, bool, float, float]:
-    """A grid across the tooth, whether it stands in bone, and the greys of its surroundings and of dentine."""
-    stack = coarse.cut(coarse.frame(coarse.long_axis()), outside=np.nan)
-    surround, dentine = grey_levels(stack)
-    valid = np.pad(~np.isnan(stack), ((0, 0), (1, 1), (1, 1)))
-    border = stack[(valid & ~erode(valid, 1))[:, 1:-1, 1:-1]]
-    in_bone = bool(np.mean(border > (surround + dentine) / 2) > 0.08)
-    if in_bone and coarse.extent.min() >= THIN:
-        # A patient's teeth stand nearly along the body's axis, which the jaw's own edges would outvote.
-        axis = np.eye(3)[0 if scan.grid is None else abs(scan.grid.affine[2, 2::-1]).argmax()]
-    else:
-        axis = coarse.long_axis(*(surround + share * (dentine - surround) for share in (0.4, BRIGHT)))
-    return coarse.frame(axis), in_bone, surround, dentine
+def _cut(pixels: Floats, grid: Frame, frame: Frame) -> Floats:
+    """Each section is the mean of two planes, if the scan is thick enough. What lies outside the scan is NaN."""
+    shifts = (-0.25, 0.25) if frame.shape[0] > 1 else (0,)
+    planes = (Frame(frame.place([shift, 0, 0]), frame.steps, frame.shape) for shift in shifts)
+    return np.mean([plane.resample(pixels, grid, np.nan) for plane in planes], axis=0)
 
 
-def _only_tooth(stack: Floats, in_bone: bool) -> Vector:
-    """The middle of a stack that holds one tooth, or is cropped to one."""
-    solid = np.argwhere(stack > SOLID)
-    if not len(solid):
+def _maps(image: Floats) -> Floats:
+    """The probabilities of tooth and of a crack, as the mean of a look at the sections and at their mirror image."""
+    network = load_model(network_file("cbct"), TFLiteModel)
+    return (section_maps(network, image) + section_maps(network, image[..., ::-1])[..., ::-1]) / 2
+
+
+def _read_tooth(sections: ToothSections) -> tuple[Frame, Floats]:
+    """The maps from the apex to the neck."""
+    top = sections.neck + round(_ABOVE_NECK_MM / sections.STEPS[0])
+    maps = _maps(sections.image[:top])
+    maps[0] *= dilate(sections.inside[:top], 2)
+    return sections.frame, maps
+
+
+def _read_slices(scan: Scan, pixels: Floats, grid: Frame) -> tuple[Frame, Floats]:
+    """The maps of one slice or a few, in which only the tooth meant is kept."""
+    size = (np.array(grid.shape) - 1) * grid.steps.diagonal()
+    axes = np.roll(np.eye(3), -size.argmin(), axis=1)
+    centre, extent = size / 2, size @ axes
+    if scan.at is not None:
+        point = np.array([*scan.at, 0][2::-1]) * grid.steps.diagonal()
+        centre, extent = np.where(axes[:, 0], centre, point), np.minimum(extent, _SLICE_REACH_MM)
+    elif extent.max() > 4 * _SLICE_REACH_MM:
+        raise Abstain("the slice shows more than one tooth; point at a tooth with --at")
+    frame = Frame.around(centre, axes * ToothSections.STEPS, tuple((extent // ToothSections.STEPS + 1).astype(int)))
+    fine = ndimage.gaussian_filter(pixels, 0.4 * (ToothSections.STEPS[1] / grid.steps.diagonal() - 1).clip(0))
+    greys = frame.resample(fine, grid, np.nan)
+    image = np.nan_to_num(standardise(greys, *grey_levels(greys[len(greys) // 2])))
+    before = (_REPEATS - len(image)) // 2
+    maps = _maps(np.pad(image, ((before, before), (0, 0), (0, 0)), "edge"))[:, before : before + len(image)]
+    maps[0] *= _tooth_meant(maps[0].mean(axis=0) > 0.5, pointed=scan.at is not None)
+    return frame, maps
+
+
+def _tooth_meant(body: Mask, pointed: bool) -> Mask:
+    """The roots in a slice or, if one was `pointed` at, the root in its middle."""
+    pieces, count = ndimage.label(dilate(erode(body, 3), 3))
+    if not count:
         raise Abstain(NO_ROOT)
-    centre = (np.array(stack.shape) - 1) / 2 if in_bone else solid.mean(axis=0)
-    if np.percentile(np.hypot(*(solid - centre)[:, 1:].T), 90) * COARSE > REACH * (1.5 if in_bone else 1):
-        raise Abstain("the scan shows more than one tooth, or no cross-section of one; point at a tooth with --at")
-    return centre
+    points = np.argwhere(pieces) * ToothSections.STEPS[1]
+    if not pointed and np.linalg.norm(points - points.mean(axis=0), axis=1).max() < _ONE_TOOTH_MM:
+        return dilate(pieces > 0, 2)
+    away = np.linalg.norm(points - np.array(body.shape) / 2 * ToothSections.STEPS[1], axis=1)
+    if not pointed and (max(body.shape) * ToothSections.STEPS[1] > 3 * _ONE_TOOTH_MM or away.min() > 1):
+        raise Abstain("the slice shows more than one tooth, or no cross-section of one; point at a tooth with --at")
+    if away.min() > _ONE_TOOTH_MM / 4:
+        raise Abstain("found no root at --at")
+    return dilate(pieces == pieces[pieces > 0][away.argmin()], 2)
 
 
-def _distance(stack: Floats, centre: Vector) -> Vector:
-    """From each pixel of a section to the axis through `centre`, in pixels."""
-    y, x = np.ogrid[: stack.shape[1], : stack.shape[2]]
-    return np.hypot(y - centre[1], x - centre[2])
-
-
-def _root_box(stack: Floats, centre: Vector) -> tuple[slice, ...]:
-    """The box of a coarse stack that holds the root of the tooth at `centre`."""
-    solid = (stack > SOLID) & (_distance(stack, centre) * COARSE < REACH + 1)
-    solid[_crown(stack, solid)] = False
-    thick = dilate(erode(solid, 1), 1)
-    if not thick.any():
-        raise Abstain(NO_ROOT)
-    sections, *sides = bounds(thick)
-    return sections, *(slice(side.start - 4, side.stop + 4) for side in sides)
-
-
-def _crown(stack: Floats, solid: Mask) -> slice:
-    """The sections from the last with a rim of enamel to the nearer end of the tooth."""
-    rim = solid & ~erode(solid, 2)
-    enamel = (rim & (stack > BRIGHT)).sum(axis=(1, 2))
-    share = enamel / np.maximum(rim.sum(axis=(1, 2)), 1)
-    peak = int(enamel.argmax())
-    if share[peak] < 0.3 or solid[peak].sum() * COARSE**2 < SMALLEST_CROWN:
-        return slice(0)
-    bare, tooth = np.flatnonzero(share < 0.1), np.flatnonzero(solid.any(axis=(1, 2)))
-    if peak > (tooth[0] + tooth[-1]) / 2:
-        return slice(bare[bare < peak].max(initial=-1) + 1, None)
-    return slice(bare[bare > peak].min(initial=len(stack)))
-
-
-def _outline(sections: Floats, in_bone: bool, centre: Vector, alone: bool) -> Mask:
-    smooth = ndimage.gaussian_filter(np.minimum(sections, 1.1), (0, 1, 1))
-    solid = dilate(_nearest(_cores_in_bone(smooth), centre), 4) if in_bone else dilate(erode(smooth > SOLID, 2), 2)
-    closed = erode(dilate(solid, 5), 5)
-    return fill_holes(closed if in_bone or alone else _nearest(closed, centre))
-
-
-def _cores_in_bone(smooth: Floats) -> Mask:
-    """The middles of the thick dense bodies that the ligament's dark line parts, less the plates of bone."""
-    hollow = ndimage.gaussian_filter(smooth, (0, 2.5, 2.5)) - smooth
-    cores = erode((smooth > 0.7) & (hollow < 0.015), 3)
-    pieces, _ = ndimage.label(cores, IN_PLANE)
-    for piece, box in enumerate(ndimage.find_objects(pieces), 1):
-        if np.hypot(*(side.stop - side.start for side in box[1:])) * PIXEL > WIDEST:
-            cores[box] &= pieces[box] != piece
-    return cores
-
-
-def _nearest(bodies: Mask, centre: Vector) -> Mask:
-    """The bodies with much of their bulk near the axis through `centre`."""
-    labels, count = ndimage.label(bodies)
-    nearness = np.broadcast_to(np.exp(-((_distance(labels, centre) * PIXEL / 3.5) ** 2)), bodies.shape)
-    weights = np.bincount(labels[bodies], nearness[bodies], count + 1)
-    return (weights > 0.15 * weights.max())[labels]
+def _crosses_a_root(section: Floats, mask: Mask) -> bool:
+    """A lone slice might instead run along the tooth, or show enamel round duller dentine."""
+    length = max(side.stop - side.start for box in ndimage.find_objects(ndimage.label(mask)[0]) for side in box) * PIXEL
+    rim = section[erode(mask, 2) & ~erode(mask, CORE_PIXELS)]
+    duller = mask & (section > _UNDER_ENAMEL[0] * np.median(rim)) & (section < _UNDER_ENAMEL[1] * np.median(rim))
+    enamel = np.mean(rim > _ENAMEL_GREY) > _ENAMEL_SHARE or erode(duller, 4).any()
+    crown = enamel and mask.sum() * PIXEL**2 > _SMALLEST_CROWN_MM2
+    return length < _WIDEST_ROOT_MM and not crown

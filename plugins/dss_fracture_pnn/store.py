@@ -10,12 +10,24 @@ import numpy as np
 from dss import InputError, model_path, write_file
 
 NAME = "fracture-pnn"
-FORMAT = 1
+MODALITIES = ("cbct", "periapical")
+_FOLDER = Path(__file__).parent
+FORMAT = 2
+"""Format 1 has the same arrays, and no `network` recipe."""
 
 
 def installed(modality: str) -> Path:
-    """Each modality has its own model. None is shipped for periapicals, so that path may not exist."""
-    return model_path(NAME, Path(__file__).with_name(f"{modality}.npz"))
+    """Each modality has its own PNN."""
+    return model_path(NAME, _FOLDER / f"{modality}.npz")
+
+
+def network_file(modality: str) -> Path:
+    """And its own U-Net."""
+    return model_path(NAME, _FOLDER / f"{modality}.tflite")
+
+
+def learnt_from_real_teeth(modality: str) -> bool:
+    return (path := installed(modality)).parent != _FOLDER and not read_arrays(path, ["simulated"])["simulated"]
 
 
 def write_arrays(path: Path, arrays: dict[str, Any]) -> None:

@@ -20,7 +20,11 @@ _LENGTHS_MM, _WIDEST_MM = (4, 36), 22
 _LIKELY_TOOTH, _CLEAR_OUTLINE = 0.4, 0.5
 """The sureness from which a tooth is shown in an overview, and from which it is given a mask."""
 _SURE_TYPE, _POSSIBLE_TYPE = 0.9, 0.02
-_SURE_JAW, _SURE_SIDE = 0.95, 0.4
+_SURE_JAW = 0.95
+_NEIGHBOUR_MM, _NEIGHBOUR_RISE_MM = 13, 5
+"""How far a neighbour's neck can be along the arch, and above or below."""
+_SURE_BUCCAL, _SURE_MESIAL = np.sin(np.radians([10, 30]))
+"""How far a side must face forwards to be told from the opposite one."""
 _SUPERIOR, _POSTERIOR, _LEFT = range(3)
 
 
@@ -111,19 +115,28 @@ def _tooth_meant(scan: Scan, found: Separation, tooth: FoundTooth) -> Finding:
         raise Abstain(f"what it found is {length:.0f} by {max(widths):.0f} mm, which is not the size of a tooth")
     finding = _finding(scan, found, tooth)
     vectors = {"occlusal": tooth.occlusal}
-    if tooth.settings[SETTINGS.index("extracted")] < 0.5 and (sure := np.linalg.norm(tooth.buccal)) > _SURE_SIDE:
-        vectors["buccal"] = tooth.buccal / sure
-        mesial = np.cross(tooth.occlusal, tooth.buccal / sure)
-        if (
-            "jaw" in finding.details
-            and not _tooth_sized(scan)
-            and _placed(scan)
-            and abs(back := mesial @ _patient_axes(scan)[:, _POSTERIOR]) > 0.5
-        ):
-            vectors["mesial"] = -np.sign(back) * mesial
+    if "jaw" in finding.details and _placed(scan) and not _tooth_sized(scan):
+        vectors |= _sides(_patient_axes(scan), found, tooth)
     details = {name: vector[::-1].round(3).tolist() for name, vector in vectors.items()}
     details["neck"] = scan.to_file((tooth.neck / np.array(scan.spacing))[::-1]).round(1).tolist()
     return replace(finding, details={**finding.details, **details}, mask=_mask(scan, found, tooth))
+
+
+def _sides(axes: Vector, found: Separation, tooth: FoundTooth) -> dict[str, Vector]:
+    """The neighbours' necks give the line of the arch. It narrows forwards, so both buccal and mesial face that way."""
+    offsets = np.array([other.neck - tooth.neck for other in found.teeth]) @ axes
+    beside = (abs(offsets[:, _SUPERIOR]) < _NEIGHBOUR_RISE_MM) & (np.linalg.norm(offsets, axis=1) < _NEIGHBOUR_MM)
+    if beside.sum() < 2:
+        return {}
+    level = offsets[beside][:, [_POSTERIOR, _LEFT]]
+    along, across = np.linalg.svd(level - level.mean(axis=0))[2]
+    sides = {}
+    for name, (back, left), least in (("mesial", along, _SURE_MESIAL), ("buccal", across, _SURE_BUCCAL)):
+        if abs(back) > least:
+            vector = -np.sign(back) * axes @ (0, back, left)
+            vector -= (vector @ tooth.occlusal) * tooth.occlusal
+            sides[name] = vector / np.linalg.norm(vector)
+    return sides
 
 
 def _mask(scan: Scan, found: Separation, tooth: FoundTooth) -> NDArray[np.bool_]:

@@ -16,7 +16,7 @@ TO_NECK = slice(8, 11)
 OCCLUSAL = slice(11, 14)
 """The direction of the crown. Only its rough sense is reliable."""
 PLACE = slice(14, 17)
-"""How far mesial, buccal and occlusal of the neck the cell lies. The tooth's axes are the slopes of these."""
+"""How far mesial, buccal and occlusal of the neck the cell lies."""
 TYPE = slice(17, 21)
 SETTING = slice(21, 24)
 COUNT = 24

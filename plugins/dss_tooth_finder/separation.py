@@ -22,6 +22,7 @@ _NEAREST_NECK_MM = np.array([2.6, 3.2, 3.2, 5.0])
 _ALONG_AXIS = 0.4
 """Votes scatter more along a tooth than across it, so distances along it count for this much."""
 _SURE_VOTE_MM = 1.8
+_LOOSE_VOTE_MM, _STRAY_SHARE = 7.0, 0.1
 _FAINT_WALL = 0.08
 """A canal's wall counts nearly in full from this slope of grey."""
 _HEAVIER_END_WEIGHT = 8
@@ -37,8 +38,6 @@ class FoundTooth:
     neck: Vector
     occlusal: Vector
     """A unit vector along the tooth."""
-    buccal: Vector
-    """Across it, and about 1 long where the network is sure which side is buccal."""
     types: Vector
     settings: Vector
     """The probabilities of `outputs.TYPES` and of `outputs.SETTINGS`."""
@@ -72,7 +71,7 @@ def separate(image: Image, frame: Frame, mirrors: tuple[tuple[int, ...], ...] = 
     places, answers = np.argwhere(solid), cells[:, solid].T
     votes = (places + 0.25) * _CELL_MM + answers[:, outputs.TO_NECK] * outputs.UNIT_MM
     seeds = np.zeros(solid.shape, np.uint8)
-    groups = _agreeing(votes, answers)
+    groups = _loose_roots(votes, answers) or _agreeing(votes, answers)
     for number, group in enumerate(groups, 1):
         seeds[tuple(places[group].T)] = number
     _drop_specks(seeds)
@@ -85,14 +84,11 @@ def separate(image: Image, frame: Frame, mirrors: tuple[tuple[int, ...], ...] = 
                 continue
             group = groups[number - 1]
             occlusal = frame.steps / STEP @ _occlusal(own, image[box], answers[group, outputs.OCCLUSAL].mean(axis=0))
-            centred = (places[group] - places[group].mean(axis=0)) * _CELL_MM / outputs.UNIT_MM
-            buccal = frame.steps / STEP @ np.linalg.lstsq(centred, answers[group, outputs.PLACE][:, 1])[0]
             teeth.append(
                 FoundTooth(
                     voxels=np.argwhere(own) + [side.start for side in box],
                     neck=frame.place(np.median(votes[group], axis=0) / STEP),
                     occlusal=occlusal,
-                    buccal=buccal - (buccal @ occlusal) * occlusal,
                     types=special.softmax(answers[group, outputs.TYPE], axis=1).mean(axis=0),
                     settings=special.softmax(answers[group, outputs.SETTING], axis=1).mean(axis=0),
                     sureness=float(np.mean(body[box][own] > 0.9)),
@@ -120,6 +116,15 @@ def _occlusal(tooth: NDArray[np.bool_], image: Image, guess: Vector) -> Vector:
     heights = np.argwhere(tooth) @ axis
     heavier = (heights.mean() - (heights.min() + heights.max()) / 2) / (np.ptp(heights) + 1)
     return np.copysign(1, axis @ guess + _HEAVIER_END_WEIGHT * heavier) * axis
+
+
+def _loose_roots(votes: Vector, answers: Image) -> list[NDArray[np.intp]]:
+    """One group for the roots of an extracted tooth whose crown was cut off, as they may no longer touch."""
+    if not len(votes) or answers[:, outputs.SETTING].mean(axis=0).argmax() != outputs.SETTINGS.index("extracted"):
+        return []
+    crown = answers[:, outputs.PLACE][:, 2] > 0
+    near = np.linalg.norm(votes - np.median(votes, axis=0), axis=1) < _LOOSE_VOTE_MM
+    return [np.flatnonzero(near)] if crown.mean() < _STRAY_SHARE and near.mean() > 1 - _STRAY_SHARE else []
 
 
 def _agreeing(votes: Vector, answers: Image) -> list[NDArray[np.intp]]:

@@ -1,12 +1,14 @@
+import json
+import subprocess
+from pathlib import Path
+
 import nibabel
 import numpy as np
 import pytest
 
 from dss import InputError
 from dss_canal_unet import dss_evaluator, dss_trainer
-from dss_canal_unet.cases import folder_cases
-from dss_canal_unet.examples import clinic_examples, simulated_examples
-from dss_canal_unet.models import NETWORKS
+from dss_training.cbct.canal_cases import folder_cases
 from dss_training.phantom import make_tooth, render_cbct
 
 
@@ -39,19 +41,41 @@ def test_a_folder_without_images_is_refused(command, tmp_path):
         command()(tmp_path)
 
 
-def test_every_network_learns_from_its_examples(clinic):
+def test_the_networks_learn_from_a_clinics_tooth(clinic):
     torch = pytest.importorskip("torch")
-    from dss_canal_unet.batches import batch_loss
-    from dss_canal_unet.networks import build
+    from dss_training.cbct import canal_recipe, root_networks, sections, unet2d
 
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    tuning = list(clinic_examples(next(folder_cases(clinic)), np.random.default_rng(0)))
-    for examples, names in ((list(simulated_examples(1)), set(NETWORKS)), (tuning, {"unet", "mb2"})):
-        assert {example.network for example in examples} == names
-        for name in names:
-            network, own = build(name), [example for example in examples if example.network == name]
-            before = batch_loss(network, own, np.random.default_rng(0))
-            before.backward()
-            torch.optim.SGD(network.parameters(), 0.01).step()
-            assert batch_loss(network, own, np.random.default_rng(0)) < before
+    layers, stack = canal_recipe.clinic_example(next(folder_cases(clinic)))
+    for network, loss in (
+        (sections.network(), lambda net, rng: sections.patch_loss(net, canal_recipe.clinic_batch(rng, [layers]))),
+        (unet2d.build("mb2"), lambda net, rng: root_networks.batch_loss(net, [stack], rng)),
+    ):
+        before = loss(network, np.random.default_rng(0))
+        before.backward()
+        torch.optim.SGD(network.parameters(), 0.01).step()
+        assert loss(network, np.random.default_rng(0)) < before
+
+
+def test_models_in_the_forms_that_the_first_release_wrote_are_used(clinic, cli, tmp_path, monkeypatch):
+    arguments = ("analyze", clinic / "images/a.nii", "--format", "json", "--mask")
+    cli(*arguments, tmp_path / "shipped.nii")
+    for plugin, path in (
+        ("canal-unet", "dss_canal_unet/weights/unet.tflite"),
+        ("canal-unet", "dss_canal_unet/weights/mb2.tflite"),
+        ("fracture-pnn", "dss_fracture_pnn/cbct.npz"),
+    ):
+        shown = subprocess.run(
+            ["git", "show", f"bd3d647:plugins/{path}"], capture_output=True, cwd=Path(__file__).parent
+        )
+        if shown.returncode:
+            pytest.skip("needs the project's git history")
+        (tmp_path / "models" / plugin).mkdir(parents=True, exist_ok=True)
+        (tmp_path / "models" / plugin / Path(path).name).write_bytes(shown.stdout)
+    monkeypatch.setenv("DSS_MODELS", str(tmp_path / "models"))
+    found = {each["kind"]: each for each in json.loads(cli(*arguments, tmp_path / "own.nii").out)["findings"]}
+    assert found["mb2_canal"]["probability"] > 0.5 > found["root_fracture"]["probability"]
+    assert found["root_fracture"]["recipe"] == "lines"
+    shipped, own = (nibabel.load(tmp_path / name).get_fdata() > 0 for name in ("shipped.nii", "own.nii"))
+    assert 0.7 < (shipped & own).sum() / (shipped | own).sum() < 1

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from dss import Abstain, Grid, Scan, read_scan
+from dss import Abstain, Grid, Host, Scan, read_scan
 from dss_tooth_finder import dss_analyze
 from dss_training.cbct.scans import as_scan
 from dss_training.phantom import render_jaw
@@ -108,12 +108,21 @@ def test_it_abstains_with_the_cause(pixels, spacing, reason):
         dss_analyze(Scan(pixels.astype(np.float32), "cbct", (spacing,) * pixels.ndim))
 
 
-def test_each_tooth_of_a_real_jaw_gets_its_own_mask(shared):
+def test_each_tooth_of_a_real_jaw_gets_its_own_canals_and_no_false_crack(shared):
     folder = shared / "data/cbct-jaw"
-    scan = read_scan(folder / "right-side.nii.gz")
+    scan, host = read_scan(folder / "right-side.nii.gz"), Host()
     rows = list(csv.DictReader((folder / "teeth.csv").read_text().splitlines()))
     points = {row["tooth"]: tuple(int(row[axis]) for axis in "xyz") for row in rows}
     for fdi, at in points.items():
-        (tooth,) = dss_analyze(replace(scan, at=at)).findings
+        analysis = host.analyze(replace(scan, at=at))
+        (tooth,) = analysis.teeth
+        found = [mark.finding for mark in analysis.marks]
+        kinds = [finding.kind for finding in found]
         assert [name for name, point in points.items() if tooth.mask[point[::-1]]] == [fdi]
         assert tooth.details["jaw"] == ("upper" if fdi[0] == "1" else "lower")
+        assert kinds.count("canal") in ((3, 4) if fdi[1] == "6" else (1, 2)), fdi
+        assert ("mb2_canal" in kinds) == (fdi == "16")
+        assert tooth.mask[analysis.readings["canal-unet"].mask > 0].all()
+        crack = found[kinds.index("root_fracture")]
+        assert crack.probability < 0.5, fdi
+        assert all(tooth.mask[round(z), round(y), round(x)] for x, y, z in crack.details["line"])

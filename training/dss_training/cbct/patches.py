@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from dss import jit
+from dss.host.volumes import GREY_RANGE
 from dss_training.cbct.scenes import DARKEST, GREYS_PER_DENTINE
 from dss_training.phantom import scanner
 from dss_training.phantom.solid import Array, Image
@@ -87,4 +88,4 @@ def rescan(rng: Generator, density: Image, gain: float) -> Image:
         lift = rng.uniform(-0.05, 0.3)
         x = lift + x * (1 - lift)
     x = np.minimum(x, rng.uniform(1.05, 3.5)) * float(np.exp(rng.normal(0, gain)))
-    return np.where(outside, 0, x.clip(-0.25, 2.5)).astype(np.float32)
+    return np.where(outside, 0, x.clip(*GREY_RANGE)).astype(np.float32)

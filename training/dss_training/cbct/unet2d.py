@@ -1,4 +1,4 @@
-"""The networks in torch, for training. All four are one small U-Net; two also answer a question about the tooth."""
+"""canal-unet's `layout` and `mb2` networks: a small 2-D U-Net that also answers a question about the tooth."""
 
 import torch
 from torch import Tensor, nn
@@ -39,11 +39,8 @@ class UNet(nn.Module):
             x = up(skip + functional.interpolate(narrow(x), scale_factor=2.0, mode="bilinear"))
         return skips[-1], x
 
-    def forward(self, x: Tensor) -> tuple[Tensor, ...]:
-        return (self.out(self.features(x)[1]),)
 
-
-class Judge(UNet):
+class ToothClassifier(UNet):
     """Maps for each of a tooth's `slices`, and a yes or no for the tooth as a whole.
 
     The maps teach the network where to look, so the answer needs far fewer teeth than it would alone.
@@ -76,14 +73,7 @@ class Probabilities(nn.Module):
         return tuple(logits.sigmoid() for logits in self.network(x))
 
 
-def build(name: str) -> UNet:
+def build(name: str) -> ToothClassifier:
     slices, inputs, _, _ = NETWORKS[name]
-    match name:
-        case "locator":
-            return UNet(inputs, 1, (16, 24, 40))
-        case "unet":
-            return UNet(inputs, 2, (24, 32, 48))
-        case "layout":
-            return Judge(inputs, 3, (16, 32, 40), slices)
-        case _:
-            return Judge(inputs, 2, (16, 24, 32), slices)
+    outputs, widths = {"layout": (3, (16, 32, 40)), "mb2": (2, (16, 24, 32))}[name]
+    return ToothClassifier(inputs, outputs, widths, slices)

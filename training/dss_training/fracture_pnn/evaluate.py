@@ -7,29 +7,37 @@ from typing import Annotated
 
 import numpy as np
 import typer
-from sklearn.decomposition import PCA
-from sklearn.model_selection import train_test_split
-from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import make_pipeline
 
 from dss import Abstain, InputError
-from dss_fracture_pnn.fit import SIGMAS, choose_sigma
+from dss_fracture_pnn.lines import Vector
 from dss_fracture_pnn.masks import Mask
 from dss_fracture_pnn.model import Model
-from dss_fracture_pnn.phantoms import UNSEEN, WIDTHS, Specimen, specimens
 from dss_fracture_pnn.pnn import PNN
 from dss_fracture_pnn.recipes import Recipe
-from dss_fracture_pnn.sections import Vector
 from dss_fracture_pnn.store import installed
-from dss_fracture_pnn.teeth import Folder, Modality, ModalityOption, Sigma, Spacing, Tooth, from_folder, from_phantom
-from dss_fracture_pnn.train import FEWEST, fit_teeth
+from dss_training.fracture_pnn.drawn_cracks import DRAWN_HELP, labelled, periapicals
+from dss_training.fracture_pnn.fit import SIGMAS, choose_sigma
+from dss_training.fracture_pnn.labelled_teeth import (
+    Folder,
+    LabelledTooth,
+    Modality,
+    ModalityOption,
+    Sigma,
+    Spacing,
+    from_folder,
+    from_phantom,
+    recipes_for,
+)
+from dss_training.fracture_pnn.phantoms import UNSEEN, WIDTHS, Specimen, specimens
+from dss_training.fracture_pnn.train import FEWEST, fit_teeth
 from dss_training.metrics import binary_metrics, table
 
 SPLITS = (0.75, 0.5, 0.25)
 """The share of the teeth that trains, in the paper's three groups."""
 VISIBLE = 0.15
 """The narrowest crack that the model is meant to find, in millimetres."""
-Teeth = Sequence[Tooth]
+_DRAWS = 5
+Teeth = Sequence[LabelledTooth]
 
 
 def evaluate(
@@ -40,24 +48,33 @@ def evaluate(
     sigma: Sigma = None,
     teeth: Annotated[int, typer.Option(min=10 * FEWEST, help="How many phantom teeth.")] = 240,
     mixed: Annotated[bool, typer.Option(help="Molars too, some with posts, in air, acrylic and bone.")] = False,
+    jaws: Annotated[bool, typer.Option(help="Teeth of every type, each in a jaw.")] = False,
+    drawn: Annotated[str | None, typer.Option(metavar="SPLIT", help=DRAWN_HELP)] = None,
 ) -> None:
     """Repeat the paper's experiment on phantom premolars, or measure the model in use on a folder.
 
     With a folder and --recipe, the experiment is run on the folder's teeth as well.
     """
+    if recipe or not folder:
+        import sklearn  # noqa: F401  # The experiment needs it, and reading the teeth first takes minutes.
+    if folder and drawn:
+        examples, groups = map(list, zip(*labelled(periapicals(folder, drawn), _DRAWS), strict=True))
+        print(f"{sum(not tooth.fractured for tooth in examples)} real root-filled teeth, each also with drawn cracks")
+        _model_in_use(examples, groups)
+        return
     if folder:
         examples = from_folder(folder, modality, spacing, list(Recipe))
         if recipe:
             _experiment(examples, [recipe], sigma)
-        elif not installed(examples[0].modality).exists():
-            raise InputError("there is no model for periapicals; train one, or give --recipe to try one on these")
         _model_in_use(examples)
         return
     chosen = list(specimens(teeth, UNSEEN) if mixed else specimens(teeth, UNSEEN, WIDTHS, ("water",), "premolar"))
+    if jaws:
+        chosen, modality = list(specimens(teeth, UNSEEN, settings=("jaw",))), Modality.CBCT
     for each in [modality] if modality else list(Modality):
-        print(f"\n== {teeth} simulated {'teeth' if mixed else 'premolars'}, half root-filled, as {each} ==")
+        print(f"\n== {teeth} simulated {'teeth' if mixed or jaws else 'premolars'}, half root-filled, as {each} ==")
         examples = from_phantom(chosen, each, list(Recipe))
-        _experiment(examples, [recipe] if recipe else list(Recipe), sigma)
+        _experiment(examples, [recipe] if recipe else recipes_for(each), sigma)
         _model_in_use(examples)
 
 
@@ -65,7 +82,7 @@ def _truth(teeth: Teeth) -> Mask:
     return np.array([tooth.fractured for tooth in teeth], bool)
 
 
-def _answers(teeth: Teeth, judge: Callable[[Tooth], float]) -> Vector:
+def _answers(teeth: Teeth, judge: Callable[[LabelledTooth], float]) -> Vector:
     """Each tooth's probability of a fracture, or NaN."""
     answers = np.full(len(teeth), np.nan)
     for i, tooth in enumerate(teeth):
@@ -75,7 +92,10 @@ def _answers(teeth: Teeth, judge: Callable[[Tooth], float]) -> Vector:
 
 
 def _by_model(model: Model, teeth: Teeth) -> Vector:
-    return _answers(teeth, lambda tooth: model.judge(tooth.lines[model.recipe]).probability)
+    return _answers(
+        teeth,
+        lambda tooth: model.judge(tooth.lines[model.recipe]).probability if model.recipe in tooth.lines else np.nan,
+    )
 
 
 def _right(teeth: Teeth, answers: Vector) -> Mask:
@@ -95,12 +115,18 @@ def _by_paper(known: Teeth, unseen: Teeth, sigma: float | None) -> Vector:
 
 
 def _by_mlp(known: Teeth, unseen: Teeth) -> Vector:
+    from sklearn.decomposition import PCA
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.pipeline import make_pipeline
+
     network = make_pipeline(PCA(0.99), MLPClassifier((20,), solver="lbfgs", max_iter=1000, random_state=0))
     network.fit(*_paper_patterns(known))
     return _answers(unseen, lambda tooth: network.predict(tooth.lines[Recipe.PAPER].features)[0])
 
 
 def _experiment(teeth: Teeth, recipes: Sequence[Recipe], sigma: float | None) -> None:
+    from sklearn.model_selection import train_test_split
+
     if np.bincount(_truth([tooth for tooth in teeth if tooth.lines]), minlength=2).min() < 4 * FEWEST:
         raise InputError(f"the experiment needs {4 * FEWEST} fractured and {4 * FEWEST} intact teeth with a root found")
     strata = [2 * tooth.fractured + bool(tooth.specimen and tooth.specimen.filled) for tooth in teeth]
@@ -112,8 +138,8 @@ def _experiment(teeth: Teeth, recipes: Sequence[Recipe], sigma: float | None) ->
             answers |= {f"paper, sigma {each:.2f}": _by_paper(known, unseen, each) for each in SIGMAS}
             answers[f"paper, sigma {'as set' if sigma else 'as chosen'}"] = _by_paper(known, unseen, sigma)
             answers["paper's features, MLP"] = _by_mlp(known, unseen)
-        if Recipe.LINES in recipes:
-            answers["lines"] = _by_model(fit_teeth(known, Recipe.LINES, sigma)[0], unseen)
+        for recipe in (recipe for recipe in recipes if recipe != Recipe.PAPER):
+            answers[recipe] = _by_model(fit_teeth(known, recipe, sigma)[0], unseen)
         cells = {"trained/tested": f"{len(known)}/{len(unseen)}", "%": " acc  sens  spec"}
         for name, answer in answers.items():
             right, truth = _right(unseen, answer), _truth(unseen)
@@ -123,12 +149,11 @@ def _experiment(teeth: Teeth, recipes: Sequence[Recipe], sigma: float | None) ->
     print("\n".join(f"{name:<24}{row}" for name, row in rows.items()))
 
 
-def _model_in_use(teeth: Teeth) -> None:
-    if not (path := installed(teeth[0].modality)).exists():
-        return
-    answers = _by_model(Model.load(path), teeth)
+def _model_in_use(teeth: Teeth, groups: Sequence[str] | None = None) -> None:
+    model = Model.load(installed(teeth[0].modality))
+    answers = _by_model(model, teeth)
     print(f"\nThe model in use abstained on {np.isnan(answers).sum()} of {len(teeth)} teeth.")
-    print(table(binary_metrics(_truth(teeth), np.where(np.isnan(answers), ~_truth(teeth), answers))))
+    print(table(binary_metrics(_truth(teeth), np.where(np.isnan(answers), ~_truth(teeth), answers), groups)))
     if teeth[0].specimen:
         _by_width(teeth, answers)
 
@@ -157,6 +182,6 @@ def _groups(chosen: Sequence[Specimen]) -> dict[str, Mask]:
         f"intact, or {VISIBLE:g} mm and wider": meant,
         "  of these, root-filled": meant & filled,
         "  of these, not root-filled": meant & ~filled,
-        "  of these, extracted": meant & (setting != "bone"),
-        "  of these, in bone": meant & (setting == "bone"),
+        "  of these, extracted": meant & ~np.isin(setting, ["bone", "jaw"]),
+        "  of these, in bone": meant & np.isin(setting, ["bone", "jaw"]),
     }

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -11,10 +12,13 @@ import typer
 from tqdm import tqdm
 
 import dss
-from dss import Abstain, InputError, Scan, read_scan
+from dss import Abstain, Host, InputError, Scan, read_scan
+from dss.host.placement import FilmTeeth
+from dss_fracture_pnn.film_network import lines_by_tooth
 from dss_fracture_pnn.lines import Lines
-from dss_fracture_pnn.phantoms import Specimen
-from dss_fracture_pnn.recipes import describe, locate
+from dss_fracture_pnn.recipes import Recipe, describe, locate
+from dss_training.cbct.scans import find_teeth
+from dss_training.fracture_pnn.phantoms import Specimen
 
 CLUTTER = {"thumbs.db", "desktop.ini"}
 
@@ -35,7 +39,7 @@ Sigma = Annotated[
 
 
 @dataclass(frozen=True, eq=False)
-class Tooth:
+class LabelledTooth:
     fractured: bool
     modality: str
     lines: dict[str, Lines]
@@ -43,23 +47,34 @@ class Tooth:
     specimen: Specimen | None = None
 
 
-def from_phantom(specimens: Iterable[Specimen], modality: Modality, recipes: Sequence[str]) -> list[Tooth]:
+def recipes_for(modality: str) -> list[Recipe]:
+    """Those that can learn from labelled teeth, the best first."""
+    return list(Recipe) if modality == Modality.CBCT else [Recipe.LINES, Recipe.PAPER]
+
+
+def from_phantom(specimens: Iterable[Specimen], modality: Modality, recipes: Sequence[str]) -> list[LabelledTooth]:
     teeth = []
     for specimen in tqdm(list(specimens), f"simulating {modality}", unit="tooth", disable=None):
         scan = specimen.cbct() if modality == Modality.CBCT else specimen.periapical()
-        teeth.append(Tooth(specimen.width > 0, modality, _lines(scan, recipes, f"tooth {specimen.seed}"), specimen))
+        teeth.append(
+            LabelledTooth(specimen.width > 0, modality, _lines(scan, recipes, f"tooth {specimen.seed}"), specimen)
+        )
     return teeth
 
 
-def from_folder(folder: Path, modality: Modality | None, spacing: float | None, recipes: Sequence[str]) -> list[Tooth]:
+def from_folder(
+    folder: Path, modality: Modality | None, spacing: float | None, recipes: Sequence[str]
+) -> list[LabelledTooth]:
     labelled = [(path, name == "fractured") for name in ("fractured", "intact") for path in _scans(folder, name)]
-    teeth: list[Tooth] = []
+    teeth: list[LabelledTooth] = []
     for path, fractured in tqdm(labelled, "reading", unit="tooth", disable=None):
         scan = read_scan(path, modality=cast(dss.Modality | None, modality and modality.value), spacing=spacing)
         scan = replace(scan, modality="cbct") if scan.modality == "unknown" else scan
         if scan.modality not in list(Modality) or (teeth and scan.modality != teeth[0].modality):
             raise InputError(f"{path}: is a {scan.modality} image; give all CBCT or all periapicals")
-        teeth.append(Tooth(fractured, scan.modality, _lines(scan, recipes, str(path))))
+        if not set(recipes) & set(recipes_for(scan.modality)):
+            raise InputError(f"periapicals are learnt with --recipe {' or '.join(recipes_for(scan.modality))}")
+        teeth.append(LabelledTooth(fractured, scan.modality, _lines(scan, recipes, str(path))))
     return teeth
 
 
@@ -77,8 +92,14 @@ def _scans(folder: Path, name: str) -> list[Path]:
 
 def _lines(scan: Scan, recipes: Sequence[str], name: str) -> dict[str, Lines]:
     try:
-        root = locate(scan)
-        return {recipe: describe(scan, root, recipe) for recipe in recipes}
+        root = locate(scan, find_teeth(scan))
+        lines = {recipe: describe(scan, root, recipe) for recipe in recipes if recipe in recipes_for(scan.modality)}
     except Abstain as reason:
         tqdm.write(f"{name}: {reason}", sys.stderr)
         return {}
+    if scan.modality == "periapical" and {Recipe.NETWORK, Recipe.PAPER} <= set(recipes):
+        # The shipped model is being measured too, and it reads the teeth that caries-cnn finds.
+        middle = FilmTeeth(Host().analyze(scan, only=["caries-cnn"])).aimed[:1]
+        with suppress(Abstain):
+            (lines[Recipe.NETWORK],) = lines_by_tooth(scan, middle).values()
+    return lines

@@ -9,16 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold
+from scipy.optimize import minimize
 
-from dss_fracture_pnn.lines import Lines
+from dss_fracture_pnn.lines import Lines, Vector
 from dss_fracture_pnn.masks import Mask
-from dss_fracture_pnn.metric import learn_projection
 from dss_fracture_pnn.model import Model
 from dss_fracture_pnn.pnn import PNN
 from dss_fracture_pnn.recipes import Recipe
-from dss_fracture_pnn.sections import Vector
+from dss_training.fracture_pnn.metric import learn_projection
 
 SIGMAS = np.arange(1, 21) / 20
 FOLDS = 3
@@ -31,7 +29,9 @@ MARGIN = 1.2
 def fit(teeth: Sequence[Lines], fractured: Mask, recipe: Recipe, sigma: float | None = None) -> tuple[Model, Vector]:
     """A calibrated model, and each tooth's score from a model that was built without it."""
     whole, middle, strangeness = np.empty(len(teeth)), np.empty((len(teeth), 3)), np.empty(len(teeth))
-    for known, unseen in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(fractured, fractured):
+    by_class = np.lexsort([np.random.default_rng(0).random(len(teeth)), fractured])
+    for unseen in (by_class[fold::FOLDS] for fold in range(FOLDS)):
+        known = np.setdiff1d(by_class, unseen)
         model = _build([teeth[i] for i in known], fractured[known], recipe, sigma)
         for i in unseen:
             scores = model.scores(teeth[i])
@@ -58,7 +58,7 @@ def _build(teeth: Sequence[Lines], fractured: Mask, recipe: Recipe, sigma: float
     rng = np.random.default_rng(0)
     harmless = [set(rng.choice(len(tooth.features), 2)) for tooth in teeth]
     scores = [tooth.features[:, 0] for tooth in teeth]
-    for last in (False, True) if recipe == Recipe.LINES else (True,):
+    for last in (False, True) if recipe != Recipe.PAPER else (True,):
         picks = []
         for tooth, score, cracked, kept in zip(teeth, scores, fractured, harmless, strict=True):
             sheet = tooth.best_sheet(score)[1]
@@ -74,7 +74,7 @@ def _build(teeth: Sequence[Lines], fractured: Mask, recipe: Recipe, sigma: float
 def _store(features: Vector, labels: Mask, owners: NDArray, recipe: Recipe, sigma: float | None) -> Model:
     some = np.random.default_rng(0).permutation(len(features))[:SAMPLE]
     centre, scale, projection = features.mean(axis=0), np.ones(features.shape[1]), np.eye(features.shape[1])
-    if recipe == Recipe.LINES:
+    if recipe != Recipe.PAPER:
         scale = features.std(axis=0) + 0.01
         # The projection suits a sigma of 1; halved, it suits the middle of SIGMAS.
         projection = learn_projection((features[some] - centre) / scale, labels[some], owners[some]) / 2
@@ -85,7 +85,11 @@ def _store(features: Vector, labels: Mask, owners: NDArray, recipe: Recipe, sigm
 
 def _platt(scores: Vector, fractured: Mask) -> tuple[float, float]:
     """Platt's scaling, for equal odds beforehand. Scores that point the wrong way say nothing."""
-    spread = scores.std() / np.sqrt(3) + 1e-9  # Wider scores feel the default penalty less.
-    line = LogisticRegression(class_weight="balanced").fit(scores[:, None] / spread, fractured)
-    slope = line.coef_.item() / spread
-    return (slope, line.intercept_.item()) if slope > 0 else (0.0, 0.0)
+    spread = scores.std() / np.sqrt(3) + 1e-9  # Wider scores feel the penalty less.
+    signs, weights = np.where(fractured, 1, -1), 0.5 / np.where(fractured, fractured.mean(), 1 - fractured.mean())
+
+    def cost(line: Vector) -> float:
+        return weights @ np.logaddexp(0, -signs * (line[0] * scores / spread + line[1])) + line[0] ** 2 / 2
+
+    slope, intercept = minimize(cost, np.zeros(2)).x
+    return (slope / spread, intercept) if slope > 0 else (0.0, 0.0)

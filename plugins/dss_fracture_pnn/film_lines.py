@@ -6,8 +6,7 @@ from scipy import ndimage
 
 from dss import Abstain, Scan
 from dss_fracture_pnn.gabor import smooth, valleys
-from dss_fracture_pnn.lines import Lines, strongest
-from dss_fracture_pnn.sections import PIXEL, STEP, Floats, Vector
+from dss_fracture_pnn.lines import PIXEL, STEP, Floats, Lines, Vector, strongest
 
 SENSOR = 38.0
 """The long side of a film whose spacing is not known, in millimetres."""

@@ -75,38 +75,46 @@ def _broken_model(path: Path, error: Exception) -> BrokenModel:
 
 
 class TFLiteModel:
-    """A .tflite file with one float input, run by LiteRT on one core. Several threads can run it at once."""
+    """A .tflite file with one float input, run by LiteRT on one core. Several threads can run it at once.
+
+    A file may have a signature for each of several shapes of input. `shape` is then that of the first by name.
+    """
 
     def __init__(self, path: Path) -> None:
         try:
             self._content = Path(path).read_bytes()  # on Windows, LiteRT cannot open a path that is not ASCII
-            runner = self._new_runner()
-            ((self._input, details),) = runner.get_input_details().items()
+            runners = self._new_runners()
         except (OSError, ValueError, RuntimeError) as error:
             raise _broken_model(path, error) from error
-        self.shape: tuple[int, ...] = tuple(int(size) for size in details["shape"])
+        self.shape: tuple[int, ...] = next(iter(runners))
         self._idle: queue.LifoQueue[Any] = queue.LifoQueue()
-        self._idle.put(runner)
+        self._idle.put(runners)
 
     def __call__(self, x: NDArray[np.floating]) -> list[NDArray[np.float32]]:
         """The outputs, in the order of their names."""
         try:
-            runner = self._idle.get_nowait()
+            runners = self._idle.get_nowait()
         except queue.Empty:
-            runner = self._new_runner()
+            runners = self._new_runners()
         try:
-            outputs = runner(**{self._input: np.ascontiguousarray(x, np.float32)})
+            runner, name = runners.get(x.shape, runners[self.shape])
+            outputs = runner(**{name: np.ascontiguousarray(x, np.float32)})
         finally:
-            self._idle.put(runner)
+            self._idle.put(runners)
         return [outputs[name] for name in sorted(outputs)]
 
-    def _new_runner(self) -> Any:
+    def _new_runners(self) -> dict[tuple[int, ...], tuple[Any, str]]:
+        """Each signature's runner and the name of its input, by the shape of that input."""
         from ai_edge_litert.interpreter import Interpreter
 
         interpreter = Interpreter(model_content=self._content, num_threads=1)
         with _without_banner():
             interpreter.allocate_tensors()
-        return interpreter.get_signature_runner()
+        runners = {}
+        for runner in map(interpreter.get_signature_runner, sorted(interpreter.get_signature_list())):
+            ((name, details),) = runner.get_input_details().items()
+            runners[tuple(details["shape"].tolist())] = runner, name
+        return runners
 
 
 _banner_hidden = threading.Event()

@@ -1,12 +1,13 @@
 """Finding the dental arch on a panoramic, and numbering its teeth."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dss import Window
-from dss_caries_cnn.pixels import Network, Pixels, resize, sigmoid, softmax, standardize, stretch
+from dss_caries_cnn.pixels import Network, Pixels, quantiles, resize, sigmoid, softmax, standardize, stretch
 from dss_caries_cnn.regions import Region, components, grow
 
 SHAPE = (224, 448)
@@ -41,7 +42,7 @@ class Arch:
         """The (x, y) on the film of each pixel of a tooth."""
         return self.window.locate(Region(*np.nonzero(self.body > 0.5)).points, self.body.shape)
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         """How sure the votes are, on average over the teeth."""
         teeth = resize(self.body, self.votes.shape[1:]) > 0.5
@@ -57,7 +58,7 @@ def find_arch(network: Network, pixels: Pixels) -> Arch | None:
     teeth = grow(components(core > 0.6, SMALLEST_CORE), body > 0.5, 4)
     if not (count := teeth.max()):
         return None
-    measured = np.median(np.bincount(teeth.ravel())[1:]) ** 0.5 * width / body.shape[1]
+    measured = quantiles(np.bincount(teeth.ravel())[1:], 0.5)[0] ** 0.5 * width / body.shape[1]
     usual = width / FILM_WIDTH
     size = float(usual * (measured / usual) ** (count / (count + TEETH_TO_TRUST)))
     (x0, y0), (x1, y1) = window.locate(Region(*np.nonzero(teeth)).corners, teeth.shape).tolist()

@@ -11,8 +11,8 @@ from dss_caries_cnn.arch import JAW_SLOTS, Arch, find_arch
 from dss_caries_cnn.layout import Box
 from dss_caries_cnn.lesions import Lesion, find_apical_lesions, find_caries, owner_map
 from dss_caries_cnn.outputs import Map, View
-from dss_caries_cnn.pixels import Network, Pixels, reduce, resize
-from dss_caries_cnn.predictions import FilmNetwork, FilmPredictions, predict_arch, predict_whole
+from dss_caries_cnn.pixels import Network, Pixels, quantiles, reduce, resize
+from dss_caries_cnn.predictions import FilmNetwork, FilmPredictions, predict_arch, predict_whole, with_half_turn
 from dss_caries_cnn.regions import Labels, Region
 from dss_caries_cnn.teeth import Tooth, find_teeth, in_two_rows, numbered
 
@@ -35,6 +35,7 @@ HALF_ARCH = 5.0
 SIDE_CLEARANCE, MAXIMUM_CUT_SHARE = 0.15, 0.25
 """The film must also go on this many tooth sizes past the last tooth, and cut off few of the apices."""
 SLOT_WIDTH = 0.65
+FEWEST_PANORAMIC_APICES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ class Film:
 
     @cached_property
     def caries(self) -> list[Lesion]:
-        found = find_caries(self.maps[Map.CARIES], self.owners)
+        found = find_caries(self.maps[Map.CARIES], self.owners, self.teeth)
         return [lesion for lesion in found if lesion.tooth is None or not self.teeth[lesion.tooth].implant]
 
     @cached_property
@@ -126,9 +127,12 @@ class FilmReader:
         panoramic = whole.chance(View.PANORAMIC) / (1 - whole.chance(View.OTHER))
         if (intraoral and panoramic > OVERRULES) or (stated == "panoramic" and 1 - panoramic > OVERRULES):
             raise Abstain(f"the image is stated to be a {stated} but looks like {_LOOKS[intraoral]}")
-        if intraoral or (stated != "panoramic" and panoramic < 0.5):
-            return whole
-        return self._predict_panoramic(pixels)
+        if not intraoral and (stated == "panoramic" or panoramic >= 0.5):
+            return self._predict_panoramic(pixels)
+        whole = with_half_turn(self.network, pixels, whole)
+        if not intraoral and _shows_both_jaws_whole(find_teeth(whole, pixels.shape)):
+            return self._predict_panoramic(pixels) or whole
+        return whole
 
     def _upside_down(self, arch: Arch, pixels: Pixels) -> bool:
         """The numbering network learnt upright films alone, and is less sure of any other."""
@@ -172,6 +176,12 @@ class FilmReader:
 _LOOKS = {True: "a panoramic", False: "an intra-oral film"}
 
 
+def _shows_both_jaws_whole(teeth: list[Tooth]) -> bool:
+    """No intra-oral film does, so it is a part of a panoramic."""
+    apices = sum(tooth.apex is not None for tooth in teeth)
+    return in_two_rows(teeth) and apices >= max(FEWEST_PANORAMIC_APICES, len(teeth) / 2)
+
+
 def _is_clear(arch: Arch, pixels: Pixels) -> bool:
     area = (arch.body > 0.5).mean() * arch.window.width * arch.window.height
     wide = pixels.shape[1] > 2 * HALF_ARCH * arch.tooth_size
@@ -195,5 +205,5 @@ def _numbered_if_whole(
             midlines.append(x - (tooth.slots.argmax() % JAW_SLOTS - (JAW_SLOTS - 1) / 2) * SLOT_WIDTH * arch.tooth_size)
     if not midlines:
         return teeth
-    midline = np.median(midlines)
+    (midline,) = quantiles(midlines, 0.5)
     return with_slots if min(midline, shape[1] - midline) > HALF_ARCH * arch.tooth_size else teeth

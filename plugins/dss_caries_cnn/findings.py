@@ -12,7 +12,7 @@ from dss_caries_cnn.arch import FDI_NUMBERS, JAW_SLOTS
 from dss_caries_cnn.film import SLOT_WIDTH, Film
 from dss_caries_cnn.lesions import REACH, Lesion
 from dss_caries_cnn.outputs import Map
-from dss_caries_cnn.pixels import Pixels, sigmoid
+from dss_caries_cnn.pixels import Pixels, logit, quantiles, sigmoid
 from dss_caries_cnn.predictions import MAP_TOOTH_SIZE
 from dss_caries_cnn.regions import Region, components, regions
 from dss_caries_cnn.store import Calibration
@@ -20,7 +20,9 @@ from dss_caries_cnn.teeth import Tooth
 
 OPERATING_POINT = 0.3
 """A lesion is listed from this probability. A calibrated detector's F1 is highest at a threshold of half that F1."""
-SURE_JAW, SURE_TYPE, POSSIBLE_TYPE = 0.93, 0.85, 0.02
+SURE_JAW, SURE_TYPE, POSSIBLE_TYPE = 0.93, 0.9, 0.02
+JAW_WEIGHTS = (3.0, 2.5)
+"""On the logit of the network's answer, and on roots that point up. Most films are upright, but not all."""
 RESTORATION_PEAK = 0.7
 CROWN_CELLS, FILLING_CELLS = 90, 20
 """A crown or a root filling is as likely as the mean of this many of the tooth's likeliest pixels."""
@@ -65,7 +67,8 @@ class _FilmFindings:
         caries = self._listed(film.caries, self.calibration.lesion)
         apical = [] if bitewing else self._listed(film.apical_lesions, self.calibration.apical_lesion)
         where = where | {"film_box": list(self._box(np.reshape(film.box, (2, 2))))}
-        restorations = list(regions(components(film.maps[Map.RESTORATION] > 0.5, FILLING_CELLS / 4)))
+        patches = regions(components(film.maps[Map.RESTORATION] > 0.5, FILLING_CELLS / 4))
+        restorations = [piece for patch in patches for piece in _by_tooth(patch, film)]
         for index, tooth in enumerate(film.teeth):
             if tooth.implant:
                 yield self._finding("implant", tooth.probability, tooth.region, tooth=tooth.number, details=where)
@@ -79,7 +82,7 @@ class _FilmFindings:
             yield (found := self._finding("tooth", tooth.probability, region, tooth=tooth.number, details=details))
             marks = [self._caries(lesion, chance, tooth, region) for lesion, chance in own_caries]
             marks += [self._apical_lesion(lesion, chance) for lesion, chance in own_apical]
-            marks += self._treatments(index, restorations)
+            marks += self._treatments(index, [piece for owner, piece in restorations if owner == index])
             yield from (replace(mark, tooth=found.tooth, within=found) for mark in marks)
         for lesion, chance in caries:
             if lesion.tooth is None:  # a stump too small to have been separated
@@ -134,7 +137,7 @@ class _FilmFindings:
         approximate = self.scan.spacing is None or self.scan.approximate
         if (points := self._millimetres(outline)) is None:
             whole = [len(tooth.region) for tooth in self.film.teeth if tooth.apex is not None] or [MAP_TOOTH_SIZE**2]
-            points = outline * USUAL_TOOTH_SIZE_MM / np.median(whole) ** 0.5
+            points = outline * USUAL_TOOTH_SIZE_MM / quantiles(whole, 0.5)[0] ** 0.5
         size = float(np.linalg.norm(points[:, None] - points, axis=2).max())
         details = {"size_mm": round(size, 0 if approximate else 1)} | (
             {"size_approximate": True} if approximate else {}
@@ -156,12 +159,9 @@ class _FilmFindings:
                 told = kind == "root_filling" and not UNSURE_SHORT[0] < short < UNSURE_SHORT[1]
                 details, note = ({"short": short > 0.5}, "short of the apex" * (short > 0.5)) if told else ({}, "")
                 yield self._finding(kind, min(chance, 0.99), marked, details=details, note=note)
-        for patch in restorations:
-            held = owners[patch.cells] == index + 1
-            if held.mean() > 0.5 or held.sum() >= CROWN_CELLS:
-                piece = patch.where(held)
-                if (peak := float(maps[Map.RESTORATION][piece.cells].max())) >= RESTORATION_PEAK:
-                    yield self._finding("restoration", min(peak, 0.99), piece)
+        for piece in restorations:
+            if (peak := float(maps[Map.RESTORATION][piece.cells].max())) >= RESTORATION_PEAK:
+                yield self._finding("restoration", min(peak, 0.99), piece)
 
     def _missing_teeth(self) -> Iterator[Finding]:
         """Each number that no tooth or implant could have, drawn where the nearest teeth of its jaw leave room."""
@@ -184,13 +184,21 @@ class _FilmFindings:
             yield Finding("missing_tooth", float(absent[slot]), box, str(FDI_NUMBERS[slot]))
 
 
+def _by_tooth(patch: Region, film: Film) -> Iterator[tuple[int, Region]]:
+    """Each tooth that holds most of the patch or a crown's worth of it, with its piece."""
+    owners = film.owners[patch.cells]
+    counts = np.bincount(owners)[1:]
+    for index in np.flatnonzero((counts > len(patch) / 2) | (counts >= CROWN_CELLS)).tolist():
+        yield index, patch.where(owners == index + 1)
+
+
 def _short_chance(maps: Pixels, filling: Region, tooth: Tooth) -> float:
     """From the network's own opinion, and the gap that it leaves between the filling and the apex."""
     if tooth.apex is None:
         return 0.5
-    opinion = float(np.clip(maps[Map.SHORT][filling.cells].mean(), 0.01, 0.99))
+    opinion = logit(maps[Map.SHORT][filling.cells].mean())
     gap = min(tooth.apex @ tooth.axis - (filling.points @ tooth.axis).max(), LONGEST_GAP)
-    return float(sigmoid(np.dot(SHORT_WEIGHTS, [np.log(opinion / (1 - opinion)), gap, 1])))
+    return float(sigmoid(np.dot(SHORT_WEIGHTS, [opinion, gap, 1])))
 
 
 def _dense(polygon: NDArray) -> NDArray:
@@ -200,13 +208,15 @@ def _dense(polygon: NDArray) -> NDArray:
 
 def _identity(tooth: Tooth, film: Film) -> dict[str, Any]:
     """The jaw and the type, as far as they are sure."""
-    upper = tooth.upper
+    upper, down, types = tooth.upper, tooth.axis[1], tooth.types
     if not film.panoramic:
         row = [other for other in film.teeth if other is tooth or other.axis @ tooth.axis > 0]
-        upper = float(np.average([other.upper for other in row], weights=[len(other.region) for other in row]))
-    details: dict[str, Any] = {"could_be": [name for name, chance in tooth.types.items() if chance >= POSSIBLE_TYPE]}
+        upper, down = np.average([(each.upper, each.axis[1]) for each in row], 0, [len(each.region) for each in row])
+    if tooth.slots is None:
+        upper = float(sigmoid(np.dot(JAW_WEIGHTS, [logit(upper), -down])))
+    details: dict[str, Any] = {"could_be": [name for name, chance in types.items() if chance >= POSSIBLE_TYPE]}
     if max(upper, 1 - upper) >= SURE_JAW:
         details["jaw"] = "upper" if upper > 0.5 else "lower"
-    if max(tooth.types.values()) >= SURE_TYPE:
-        details["tooth_type"] = max(tooth.types, key=tooth.types.__getitem__)
+    if max(types.values()) >= SURE_TYPE:
+        details["tooth_type"] = max(types, key=types.__getitem__)
     return details

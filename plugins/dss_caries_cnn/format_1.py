@@ -7,7 +7,7 @@ import numpy as np
 
 from dss_caries_cnn.outputs import TILE, Map
 from dss_caries_cnn.pixels import Network, Pixels, resize, sigmoid, standardize
-from dss_caries_cnn.predictions import CELLS, FilmNetwork
+from dss_caries_cnn.predictions import FilmNetwork
 
 OLD_TILE, OLD_INTRAORAL_SIDE = 128, 176
 OLD_CHANNELS = {Map.CARIES: 0, Map.RESTORATION: 1, Map.DEEP: 4}
@@ -23,9 +23,12 @@ def with_clinic_networks(film_network: FilmNetwork, own: Sequence[Network]) -> F
 
     def network(tile: Pixels, panoramic: bool) -> tuple[Pixels, Pixels]:
         logits, view = film_network(tile, panoramic)
-        side = TILE if panoramic else OLD_INTRAORAL_SIDE
+        side = OLD_TILE if tile.shape[-1] < TILE else TILE if panoramic else OLD_INTRAORAL_SIDE
         image = resize(tile[0], (side, side)) * USUAL_SPREAD
-        first, second, *_ = *(_tiled(model, image) for model in own), sigmoid(logits[list(OLD_CHANNELS)])
+        first, second, *_ = (
+            *(_tiled(model, image, logits.shape[1:]) for model in own),
+            sigmoid(logits[list(OLD_CHANNELS)]),
+        )
         chances = np.clip((first + 2 * second) / 3, 1e-5, 1 - 1e-5)
         logits[list(OLD_CHANNELS)] = np.log(chances / (1 - chances))
         return logits, view
@@ -33,15 +36,15 @@ def with_clinic_networks(film_network: FilmNetwork, own: Sequence[Network]) -> F
     return network
 
 
-def _tiled(network: Network, image: Pixels) -> Pixels:
+def _tiled(network: Network, image: Pixels, shape: tuple[int, ...]) -> Pixels:
     """Blend the answers for tiles that overlap by at least half."""
     half = OLD_TILE // 2
     taper = np.outer(*[np.hanning(half + 4)[2:-2].astype(np.float32)] * 2)
     total = np.zeros((len(OLD_CHANNELS), len(image) // 2, len(image) // 2), np.float32)
     weight = np.zeros_like(total[0])
-    for y, x in product(np.linspace(0, len(image) - OLD_TILE, 3).astype(int), repeat=2):
+    for y, x in product(np.unique(np.linspace(0, len(image) - OLD_TILE, 3).astype(int)), repeat=2):
         ((logits,),) = network(standardize(image[y : y + OLD_TILE, x : x + OLD_TILE])[None])
         cells = np.s_[..., y // 2 : y // 2 + half, x // 2 : x // 2 + half]
         total[cells] += sigmoid(logits[list(OLD_CHANNELS.values())]) * taper
         weight[cells] += taper
-    return np.stack([resize(part, (CELLS, CELLS)) for part in total / weight])
+    return np.stack([resize(part, shape) for part in total / weight])

@@ -77,8 +77,8 @@ def _cut(pixels: Pixels, box: Box, depth: int) -> list[Box]:
 def _varied(pixels: Pixels) -> NDArray[np.floating]:
     """For each row, the share that differs from its usual grey: the middle one, the darkest or the brightest."""
     sample = np.sort(pixels[:, :: max(1, pixels.shape[1] // SAMPLES)], axis=1)
-    usual = sample[:, [0, sample.shape[1] // 2, -1]].T[..., None]
-    return (np.abs(sample - usual) > SAME_GREY).mean(2).min(0)
+    usual = (sample[:, [column]] for column in (0, sample.shape[1] // 2, -1))
+    return np.min([np.count_nonzero(np.abs(sample - grey) > SAME_GREY, axis=1) for grey in usual], 0) / sample.shape[1]
 
 
 def _spans(varied: NDArray[np.floating], skip_panels: bool) -> list[tuple[int, int]]:

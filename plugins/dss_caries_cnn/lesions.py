@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from dss_caries_cnn.pixels import Pixels
+from dss_caries_cnn.pixels import Pixels, logit
 from dss_caries_cnn.regions import Labels, Region, components, grow, regions
 from dss_caries_cnn.teeth import Tooth
 
@@ -18,6 +19,8 @@ REACH = 8
 APEX_REACH = 3
 SHARED = 0.35
 """Caries of which two teeth each hold this share is a lesion on each."""
+OPPOSED = -0.3
+"""Teeth whose axes have a lower cosine bite on each other. What they share is the gap between their cusps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +33,7 @@ class Lesion:
 
     def features(self, score: float) -> tuple[float, float]:
         """The logit of a score and the logarithm of its size, which the calibration weighs."""
-        score = min(max(score, 0.005), 0.995)
-        return float(np.log(score / (1 - score))), float(np.log(len(self.region) / USUAL_AREA))
+        return logit(score), float(np.log(len(self.region) / USUAL_AREA))
 
 
 def owner_map(teeth: Sequence[Tooth], shape: tuple[int, ...]) -> Labels:
@@ -51,14 +53,17 @@ def _patches(chance: Pixels) -> Iterator[Region]:
     return regions(components(kept, SMALLEST))
 
 
-def find_caries(chance: Pixels, owners: Labels) -> list[Lesion]:
+def find_caries(chance: Pixels, owners: Labels, teeth: Sequence[Tooth]) -> list[Lesion]:
     found = []
     for patch in _patches(chance):
         shares = np.bincount(owners[patch.cells], chance[patch.cells]) / chance[patch.cells].sum()
         shares[0] = 0
-        pieces = {owner: patch.where(owners[patch.cells] == owner) for owner in np.flatnonzero(shares >= SHARED)}
-        for owner, piece in (pieces if len(pieces) > 1 else {shares.argmax(): patch}).items():
-            found.append(Lesion(piece, int(owner) - 1 if owner else None, float(chance[piece.cells].mean())))
+        sharers = np.flatnonzero(shares >= SHARED).tolist()
+        pieces = {owner: patch.where(owners[patch.cells] == owner) for owner in sharers}
+        if any(teeth[one - 1].axis @ teeth[other - 1].axis < OPPOSED for one, other in combinations(sharers, 2)):
+            continue
+        for owner, piece in (pieces if len(pieces) > 1 else {int(shares.argmax()): patch}).items():
+            found.append(Lesion(piece, owner - 1 if owner else None, float(chance[piece.cells].mean())))
     return found
 
 

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 TILE = 256
 """The side of the network's input, in pixels."""
+CLOSE_UP, CLOSE_UP_TOOTH_SIZE = 144, 84
+"""The side of its smaller input, and the pixels there to the square root of a typical tooth's area."""
 STRIDE = 4
 """Input pixels to one cell of a map."""
 POSITIONS = 8

@@ -26,9 +26,15 @@ def interpolation(positions: NDArray, count: int) -> Pixels:
     return np.maximum(1 - np.abs(centres[:, None] - np.arange(count)), 0).astype(np.float32)
 
 
+def quantiles(values: ArrayLike, *shares: float) -> list[float]:
+    """NumPy's own is several times slower on small arrays, and imports `numpy.ma`."""
+    ordered = np.sort(values, axis=None)
+    return [float(ordered[round(share * (len(ordered) - 1))]) for share in shares]
+
+
 def stretch(pixels: Pixels) -> Pixels:
     """Spread the grey levels over [0, 1], ignoring specks and lettering."""
-    low, high = np.percentile(pixels[::2, ::2], [0.5, 99.5]).tolist()
+    low, high = quantiles(pixels[::2, ::2], 0.005, 0.995)
     return np.clip((pixels - low) / max(high - low, 1e-6), 0, 1)
 
 
@@ -39,6 +45,12 @@ def standardize(pixels: Pixels) -> Pixels:
 
 def sigmoid(logits: ArrayLike) -> NDArray:
     return 0.5 + 0.5 * np.tanh(np.asarray(logits) / 2)
+
+
+def logit(chance: float) -> float:
+    """The ends are clipped, since no network is that sure."""
+    chance = min(max(chance, 0.005), 0.995)
+    return float(np.log(chance / (1 - chance)))
 
 
 def softmax(logits: Pixels) -> Pixels:

@@ -1,14 +1,16 @@
 """Running the film network over one film."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dss import Window
 from dss_caries_cnn.arch import Arch
-from dss_caries_cnn.outputs import CHANNELS, STRIDE, TILE, Map, View
+from dss_caries_cnn.outputs import CHANNELS, CLOSE_UP, CLOSE_UP_TOOTH_SIZE, STRIDE, TILE, Map, View
 from dss_caries_cnn.pixels import Pixels, interpolation, resize, sigmoid, softmax, standardize, stretch
+from dss_caries_cnn.regions import components, regions
 
 FilmNetwork = Callable[[Pixels, bool], tuple[Pixels, Pixels]]
 """From a tile, and whether it is cut from a panoramic, to the logits of each `Map` and each `View`."""
@@ -24,6 +26,10 @@ CROWN_ZOOM = 1.2
 """A tile's middle rows, which hold the crowns, are magnified by this much at the cost of the roots."""
 ABSENT = -12.0
 """The logit where no tile lies."""
+HINT, MOST_CLOSE_UPS = -1.8, 6
+"""The logit of caries from which a place on a panoramic gets a close-up, and how many places do."""
+CLOSE_UP_SHARE, CLOSE_UP_RIM = 0.75, 0.25
+"""A close-up's say in its middle, and the share of its side over which that fades towards each edge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +58,12 @@ def predict_whole(network: FilmNetwork, pixels: Pixels) -> FilmPredictions:
     return FilmPredictions(Window.whole(pixels), _probabilities(doubling @ logits @ doubling.T), view)
 
 
+def with_half_turn(network: FilmNetwork, pixels: Pixels, upright: FilmPredictions) -> FilmPredictions:
+    """The mean of a pass and another over the film upside down, so that which way is up has no say in the jaw."""
+    turned = predict_whole(network, pixels[::-1, ::-1])
+    return replace(upright, maps=(upright.maps + turned.maps[:, ::-1, ::-1]) / 2)
+
+
 def predict_arch(network: FilmNetwork, pixels: Pixels, arch: Arch) -> FilmPredictions:
     """One pass over the arch, in tiles side by side: three, for a full set of teeth."""
     size, points = arch.tooth_size, arch.points
@@ -77,16 +89,43 @@ def predict_arch(network: FilmNetwork, pixels: Pixels, arch: Arch) -> FilmPredic
     magnify = interpolation((heights[1:] + heights[:-1]) / 2 * tall, tall)
     for tile in tiles:
         logits, view = network(standardize(stretch(magnify @ tile.cut(pixels, (tall, TILE)))), True)
-        seen = tile.seen_in(window, shape)
-        down, across = (
-            (np.arange(shape[0]) + 0.5 - seen.y) / seen.height,
-            (np.arange(shape[1]) + 0.5 - seen.x) / seen.width,
-        )
-        rows, columns = (slice(*np.searchsorted(line, [0, 1])) for line in (down, across))
-        down, across = np.interp(down[rows], heights, (even + 1) / 2), across[columns]
+        rows, down, columns, across = _covered(tile.seen_in(window, shape), shape)
+        down = np.interp(down, heights, (even + 1) / 2)
         taper = np.minimum(across, 1 - across).astype(np.float32) + 1e-3
         spread = interpolation(across * CELLS, CELLS).T * taper
         total[:, rows, columns] += interpolation(down * CELLS, CELLS) @ logits @ spread
         weight[rows, columns] += taper
         views.append(view)
-    return FilmPredictions(window, _probabilities(total / weight), np.mean(views, 0), arch)
+    total /= weight
+    _look_closer(network, pixels, window, total, size)
+    return FilmPredictions(window, _probabilities(total), np.mean(views, 0), arch)
+
+
+def _look_closer(network: FilmNetwork, pixels: Pixels, window: Window, logits: Pixels, tooth_size: float) -> None:
+    """Read each possible caries again, enlarged and mirrored, and blend the answers into `logits`."""
+    shape, side = logits.shape[1:], tooth_size * CLOSE_UP / CLOSE_UP_TOOTH_SIZE
+    channels, cells = [Map.CARIES, Map.DEEP], CLOSE_UP // STRIDE
+    total, weight = np.zeros((len(channels), *shape), np.float32), np.zeros(shape, np.float32)
+    hints = regions(components(logits[Map.CARIES] > HINT))
+    looks = 0
+    for hint in sorted(hints, key=lambda hint: -logits[Map.CARIES][hint.cells].max()):
+        if looks == MOST_CLOSE_UPS or weight[hint.cells].mean() > 0.9:
+            continue
+        looks += 1
+        x, y = window.locate(hint.points.mean(0), shape).tolist()
+        close_up = Window(x, y, 0, 0).widened(side, side)
+        found, _ = network(standardize(stretch(close_up.cut(pixels, (CLOSE_UP, CLOSE_UP))[:, ::-1])), True)
+        rows, down, columns, across = _covered(close_up.seen_in(window, shape), shape)
+        taper = np.outer(*(np.minimum(np.minimum(line, 1 - line) / CLOSE_UP_RIM, 1) for line in (down, across)))
+        spread = interpolation(down * cells, cells) @ found[channels] @ interpolation((1 - across) * cells, cells).T
+        total[:, rows, columns] += spread * taper
+        weight[rows, columns] += taper
+    logits[channels] += CLOSE_UP_SHARE * (total - weight * logits[channels]) / np.maximum(weight, 1)
+
+
+def _covered(part: Window, shape: tuple[int, ...]) -> tuple[slice, NDArray, slice, NDArray]:
+    """The rows of a map that `part` covers and how far down it each lies, from 0 to 1; then the columns likewise."""
+    down = (np.arange(shape[0]) + 0.5 - part.y) / part.height
+    across = (np.arange(shape[1]) + 0.5 - part.x) / part.width
+    rows, columns = (slice(*np.searchsorted(line, [0, 1])) for line in (down, across))
+    return rows, down[rows], columns, across[columns]

@@ -10,7 +10,7 @@ from dss_caries_cnn.film import NOT_DENTAL, Film, FilmReader
 from dss_caries_cnn.findings import report
 from dss_caries_cnn.format_1 import with_clinic_networks
 from dss_caries_cnn.layout import find_films
-from dss_caries_cnn.pixels import Pixels
+from dss_caries_cnn.pixels import Network, Pixels
 from dss_caries_cnn.predictions import FilmNetwork
 from dss_caries_cnn.store import CALIBRATION, FILM, FORMAT_1_NETWORKS, NUMBERING, Calibration, locate, model_files
 
@@ -18,10 +18,13 @@ _recognised: dict[tuple[int, bool], list[Film]] = {}
 """Telling a scan's modality is most of the work of reading it, so its films are kept until it is read or dropped."""
 
 
-def read_films(scan: Scan) -> list[Film]:
-    """One film, or each of a mount. Raises `Abstain` if there is no usable dental radiograph."""
+def read_films(scan: Scan, network: Network | None = None) -> list[Film]:
+    """One film, or each of a mount. Raises `Abstain` if there is no usable dental radiograph.
+
+    `network` takes the place of the film network in use.
+    """
     pixels = np.ascontiguousarray(scan.pixels[:, ::-1] if scan.mirrored else scan.pixels, np.float32)
-    reader, films, reason = _film_reader(), [], NOT_DENTAL
+    reader, films, reason = _film_reader(network), [], NOT_DENTAL
     for box in find_films(pixels):
         try:
             films.append(reader.read(pixels, box, scan.modality))
@@ -57,7 +60,7 @@ def read(scan: Scan) -> Reading:
     return report(films, scan, calibration)
 
 
-def _film_reader() -> FilmReader:
+def _film_reader(stand_in: Network | None) -> FilmReader:
     """With the models in use, each of which is loaded when it is first needed."""
     files = model_files()
 
@@ -65,7 +68,7 @@ def _film_reader() -> FilmReader:
         return load_model(files[name], TFLiteModel)(inputs)
 
     def film_network(tile: Pixels, _panoramic: bool) -> tuple[Pixels, Pixels]:
-        (maps,), (view,) = run(FILM, tile[None])
+        (maps,), (view,) = (stand_in or partial(run, FILM))(tile[None])
         return maps, view
 
     network: FilmNetwork = film_network

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,12 +25,12 @@ class Region:
     def cells(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         return self.rows, self.columns
 
-    @property
+    @cached_property
     def points(self) -> NDArray[np.float64]:
         """The (x, y) centre of each pixel."""
         return np.column_stack([self.columns, self.rows]).astype(float) + 0.5
 
-    @property
+    @cached_property
     def corners(self) -> NDArray[np.float64]:
         """The top left and bottom right (x, y) of its box."""
         return np.array([[self.columns.min(), self.rows.min()], [self.columns.max() + 1, self.rows.max() + 1]], float)

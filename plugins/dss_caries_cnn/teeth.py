@@ -1,32 +1,38 @@
 """Separating the teeth of a film, and telling each one's jaw, type and number."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dss_caries_cnn.arch import FDI_NUMBERS, JAW_SLOTS, Arch, assign_slots
 from dss_caries_cnn.outputs import POSITIONS, TOOTH_TYPES, Map
-from dss_caries_cnn.pixels import Pixels
+from dss_caries_cnn.pixels import Pixels, quantiles
 from dss_caries_cnn.predictions import MAP_TOOTH_SIZE, FilmPredictions
-from dss_caries_cnn.regions import Labels, Region, components, grow, regions
+from dss_caries_cnn.regions import Labels, Mask, Region, components, grow, regions
 
 CORE_LEVELS = (0.8, 0.6, 0.4)
 """Neighbours that touch are joined by a weak bridge, which the higher levels break."""
 SMALLEST_CORE, SMALLEST_IMPLANT = 30, 80
-RIM = 20
-"""How far a tooth reaches beyond its core, in the maps' pixels."""
+RIM = 45
+"""How far a tooth reaches beyond its core, in the maps' pixels. A molar's thin roots have no core of their own."""
 ROOT_ONLY, CROWN_ONLY = 0.35, 0.55
 """The coronal shares of the two pieces of a tooth that was cut in two."""
-JOINT, IN_LINE = 4, 0.8
-ARCH_SHARE = 0.4
+BARE_ROOT = 0.1
+"""A piece with less is one root of a molar, and joins a piece of any kind."""
+JOINT, IN_LINE = 4, 0.7
+IMPLANT_SHARE, MADE_SHARE = 0.2, 0.7
+ARCH_SHARE = 0.5
 """The numbering network's say in where a panoramic's teeth lie."""
 POSITION_POWER = 0.5
 """The film network's say in a tooth's number. It sees the tooth closely, but only a third of the arch."""
 VOTE_FLOOR = 0.01
 SURE_NUMBER = 0.7
-APEX_PEAK, APEX_CLEARANCE, APICAL_SHARE = 0.4, 3, 0.15
-"""An apex shows if its map reaches this level, and the film goes on this many pixels round that end of the tooth."""
+APEX_PEAK, APEX_CLEARANCE, TIP_LENGTH = 0.6, 3, 2
+"""An apex shows if its map reaches this level, and the film goes on this many pixels round the tip of the root."""
+TYPE_POWER = 1.5
+"""A mean over a tooth's pixels is less sure than it deserves to be."""
 SLOT_POSITIONS = np.array(FDI_NUMBERS) % 10 - 1
 
 
@@ -48,7 +54,7 @@ class Tooth:
     slots: NDArray[np.float64] | None = None
     """The probability of each of `FDI_NUMBERS`, on a whole panoramic."""
 
-    @property
+    @cached_property
     def number(self) -> str | None:
         if self.slots is not None and self.slots.max() >= SURE_NUMBER:
             return str(FDI_NUMBERS[self.slots.argmax()])
@@ -56,7 +62,8 @@ class Tooth:
 
     @property
     def types(self) -> dict[str, float]:
-        return {name: float(self.positions[list(positions)].sum()) for name, positions in TOOTH_TYPES.items()}
+        odds = np.array([self.positions[list(positions)].sum() for positions in TOOTH_TYPES.values()]) ** TYPE_POWER
+        return dict(zip(TOOTH_TYPES, (odds / odds.sum()).tolist(), strict=True))
 
 
 def separate(body: Pixels, core: Pixels, smallest: float) -> Labels:
@@ -70,20 +77,21 @@ def separate(body: Pixels, core: Pixels, smallest: float) -> Labels:
 
 
 def _join_crowns_to_roots(labels: Labels, maps: Pixels) -> Labels:
-    """A metal crown's margin, or a cavity, can cut a core in two. Join each rootless crown to the root under it."""
+    """A metal crown's margin, a cavity or a furcation can cut a core in two. Join each root to its crown."""
     pieces = list(regions(labels))
     coronal = np.array([maps[Map.CORONAL][piece.cells].mean() for piece in pieces])
     joined = np.arange(len(pieces) + 1, dtype=np.int32)
     for root in np.flatnonzero(coronal < ROOT_ONLY):
         axis = _axis(pieces[root], maps)
+        least = BARE_ROOT if coronal[root] < BARE_ROOT else CROWN_ONLY
         # The pieces that lie just beyond the root's coronal end.
         columns, rows = (pieces[root].points - JOINT * axis).astype(int).clip(0, np.array(labels.shape[::-1]) - 1).T
-        around = np.bincount(labels[rows, columns], minlength=len(joined))[1:] * (coronal > CROWN_ONLY)
+        around = np.bincount(labels[rows, columns], minlength=len(joined))[1:] * (coronal > least)
         if around.max() >= JOINT**2:
             offset = pieces[root].points.mean(0) - pieces[around.argmax()].points.mean(0)
             if offset @ axis > IN_LINE * np.hypot(*offset):
                 joined[root + 1] = around.argmax() + 1
-    return joined[labels]
+    return joined[joined][labels]
 
 
 def _axis(region: Region, maps: Pixels) -> NDArray[np.float64]:
@@ -101,30 +109,40 @@ def find_teeth(predictions: FilmPredictions, film_shape: tuple[int, ...]) -> lis
         core = (1 - ARCH_SHARE) * core + ARCH_SHARE * seen.cut(arch.core, core.shape)
     natural = maps[Map.IMPLANT] < 0.5
     implants = components(~natural, SMALLEST_IMPLANT)
+    on_implant = grow(implants, np.ones_like(natural), JOINT) > 0
     teeth = []
     for region in regions(_join_crowns_to_roots(separate(body, core, SMALLEST_CORE), maps)):
-        if (implants[region.cells] > 0).mean() < 0.3:
+        if not _is_implant_crown(region, maps, on_implant):
             teeth.append(_describe(predictions, film_shape, region, body, implant=False))
     teeth += [_describe(predictions, film_shape, r, maps[Map.IMPLANT], implant=True) for r in regions(implants)]
     return teeth
 
 
+def _is_implant_crown(region: Region, maps: Pixels, on_implant: Mask) -> bool:
+    """Whether it is an implant, or touches one and has next to nothing of a tooth's own substance."""
+    if not on_implant[region.cells].any():
+        return False
+    implant, made = (maps[channel][region.cells] > 0.5 for channel in (Map.IMPLANT, Map.RESTORATION))
+    return bool(implant.mean() > IMPLANT_SHARE or (implant | made).mean() > MADE_SHARE)
+
+
 def _describe(
     predictions: FilmPredictions, film_shape: tuple[int, ...], region: Region, body: Pixels, implant: bool
 ) -> Tooth:
-    values, points = predictions.maps[:, *region.cells], region.points
-    axis = _axis(region, predictions.maps)
+    maps, points = predictions.maps, region.points
+    upper, *positions = maps[Map.UPPER :, *region.cells].mean(1)
+    axis = _axis(region, maps)
     along = points @ axis
-    tip, end = points[along.argmax()], region.where(along >= along.max() - APICAL_SHARE * np.ptp(along))
-    beyond = predictions.window.locate(end.corners + np.array([[-1], [1]]) * APEX_CLEARANCE, body.shape)
+    tip = points[along >= along.max() - TIP_LENGTH].mean(0)
+    beyond = predictions.window.locate(tip + np.array([[-1], [1]]) * APEX_CLEARANCE, body.shape)
     shown = ((beyond > 0) & (beyond < film_shape[::-1])).all()
-    shown &= predictions.arch is not None or values[Map.APEX].max() >= APEX_PEAK
+    shown &= predictions.arch is not None or maps[Map.APEX][region.cells].max() >= APEX_PEAK
     return Tooth(
         region,
-        min(1.0, float(np.percentile(body[region.cells], 75))),
+        min(1.0, *quantiles(body[region.cells], 0.75)),
         implant,
-        float(values[Map.UPPER].mean()),
-        values[Map.POSITION :].mean(1),
+        float(upper),
+        np.array(positions),
         axis,
         tip if shown else None,
     )

@@ -1,4 +1,5 @@
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -40,13 +41,18 @@ def test_teeth_joined_by_a_weak_bridge_are_separated():
     assert teeth[0, 0] == 0
 
 
-@pytest.mark.parametrize(("start", "teeth"), [(12, [0, 1]), (6, [0]), (18, [1])])
-def test_a_lesion_goes_to_the_tooth_it_lies_on_or_to_both(start, teeth):
+@pytest.mark.parametrize(
+    ("start", "opposed", "teeth"),
+    [(12, False, [0, 1]), (6, False, [0]), (18, False, [1]), (12, True, []), (6, True, [0])],
+)
+def test_a_lesion_goes_to_the_tooth_it_lies_on_or_to_two_neighbours_but_never_across_the_bite(start, opposed, teeth):
+    axes = [(-1, 0), (1, 0)] if opposed else [(0, 1), (0, 1)]
+    pair = [SimpleNamespace(axis=np.array(axis)) for axis in axes]
     owners = np.ones((40, 40), np.int32)
     owners[:, 20:] = 2
     chance = np.zeros((40, 40), np.float32)
     chance[10:20, start : start + 16] = 0.9
-    assert [lesion.tooth for lesion in find_caries(chance, owners)] == teeth
+    assert [lesion.tooth for lesion in find_caries(chance, owners, pair)] == teeth
 
 
 @pytest.mark.parametrize("seed", range(20))

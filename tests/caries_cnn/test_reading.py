@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw
 from skimage import data, exposure
 
-from dss import Abstain, InputError, Scan, analyze, read_scan
+from dss import Abstain, Diagnoser, InputError, Scan, analyze, read_scan
 from dss_caries_cnn import dss_analyze, dss_describe, dss_recognize
 from dss_training.caries_cnn import evaluate
 from dss_training.caries_cnn.labels import with_added_labels
@@ -206,6 +206,41 @@ def test_real_periapicals_show_their_apical_lesions_and_root_fillings(labelled):
     found = [lesion for result in labelled for lesion in result.of("apical_lesion")]
     assert all(lesion.within and 1 <= lesion.details["size_mm"] < 25 for lesion in found)
     assert all(lesion.details["size_approximate"] for lesion in found)
+
+
+def test_the_jaw_of_most_real_periapicals_is_told_and_never_wrongly(labelled):
+    jaws = [({tooth.details.get("jaw") for tooth in result.of("tooth")}, result.film.notes) for result in labelled]
+    jaws = [(said, notes) for said, notes in jaws if notes & {"upper", "lower"}]
+    assert all(said - {None} <= notes for said, notes in jaws)
+    assert np.mean([bool(said & notes) for said, notes in jaws]) > 0.8
+
+
+@pytest.mark.parametrize(("tooth", "used"), [("FDI 36", True), ("FDI 26", False)])
+def test_a_periapical_of_the_other_jaw_is_kept_out(examples, tooth, used):
+    report = Diagnoser().diagnose({"tooth": tooth, "cold": "normal"}, image=examples / "periapical.png").report
+    assert any(finding.used for finding in report.findings if finding.kind == "caries") == used
+
+
+def test_a_part_of_a_panoramic_is_no_bitewing(panoramic):
+    part = scan_of(panoramic[0].pixels[250:900, 500:1050])
+    assert dss_recognize(part) == "panoramic"
+    assert np.mean(["not_assessed" not in tooth.details for tooth in of("tooth", part)]) > 0.6
+
+
+def test_the_crown_on_an_implant_is_no_tooth(shared):
+    scan = read_scan(shared / "data" / "teeth-panoramic" / "images" / "p242.jpg")
+    assert len(of("implant", scan)) >= 9
+    assert sum(tooth.details.get("jaw") != "lower" for tooth in of("tooth", scan)) <= 4
+
+
+@pytest.mark.parametrize("name", ["p014.jpg", "p021.jpg"])
+def test_a_mirrored_panoramic_that_says_so_gives_the_same_findings(shared, name):
+    pixels = read_scan(shared / "data" / "caries-panoramic" / "images" / name).pixels
+    usual, mirrored = (
+        [(found.kind, found.tooth, found.probability) for found in dss_analyze(scan).findings]
+        for scan in (scan_of(pixels), scan_of(pixels[:, ::-1], mirrored=True))
+    )
+    assert mirrored == usual
 
 
 def numbers_at(scan, mask):

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import dss
+from dss_caries_cnn.outputs import CLOSE_UP, TILE, Map
 from dss_caries_cnn.store import SHIPPED, models_from
 from dss_training.metrics import box_iou
 
@@ -15,8 +16,9 @@ pytest.importorskip("litert_torch")
 
 from dss_caries_cnn.arch import SHAPE  # noqa: E402
 from dss_training.caries_cnn import numbering, recipe  # noqa: E402
-from dss_training.caries_cnn.network import FilmNetwork  # noqa: E402
+from dss_training.caries_cnn.network import HIDDEN, FilmNetwork  # noqa: E402
 from dss_training.caries_cnn.numbering_network import NumberingNetwork  # noqa: E402
+from dss_training.caries_cnn.pruning import prune  # noqa: E402
 from dss_training.caries_cnn.weights import load_network  # noqa: E402
 from dss_training.films import read_films  # noqa: E402
 from dss_training.fit import fit  # noqa: E402
@@ -24,11 +26,24 @@ from dss_training.fit import fit  # noqa: E402
 BOX = (395, 125, 460, 200)
 
 
-def test_the_weights_that_training_starts_from_are_those_shipped():
-    tile = torch.nn.functional.interpolate(torch.randn(1, 1, 20, 20, generator=torch.manual_seed(0)), (256, 256))
+@pytest.mark.parametrize("side", [TILE, CLOSE_UP])
+def test_the_weights_that_training_starts_from_are_those_shipped(side):
+    tile = torch.nn.functional.interpolate(torch.randn(1, 1, 20, 20, generator=torch.manual_seed(0)), (side, side))
     with torch.no_grad():
         maps, _ = load_network(SHIPPED).eval()(tile)
-    assert np.abs(maps.numpy() - dss.TFLiteModel(SHIPPED / "film.tflite")(tile.numpy())[0]).mean() < 0.2
+    assert np.abs(maps.numpy() - dss.TFLiteModel(SHIPPED / "film.tflite")(tile.numpy())[0]).mean() < 0.06
+
+
+def test_pruning_removes_the_units_that_others_can_stand_in_for():
+    torch.manual_seed(0)
+    network, images = FilmNetwork((24,) * len(HIDDEN)).eval(), torch.randn(2, 1, CLOSE_UP, CLOSE_UP)
+    with torch.no_grad():
+        for layer in network.layers:
+            layer.fc1.weight[16:], layer.fc1.bias[16:] = layer.fc1.weight[:8], layer.fc1.bias[:8]
+        before, _ = network(images)
+        prune(network, [images], (16,) * len(HIDDEN))
+        assert torch.allclose(network(images)[0], before, atol=0.01)
+    FilmNetwork((16,) * len(HIDDEN)).load_state_dict(network.state_dict())
 
 
 def test_a_fine_tuned_network_is_written_used_and_still_finds_the_lesion(tmp_path, examples, cli):
@@ -73,6 +88,9 @@ def test_the_film_network_learns_from_a_panoramic(panoramics, tmp_path):
     (film,), network = recipe.with_added_labels(panoramics), FilmNetwork()
     example = recipe.film_example(film, dss.TFLiteModel(SHIPPED / "teeth.tflite"))
     assert len(example.teeth) == len(np.unique(Image.open(film.mask))) - 1
+    labelled = example.targets[..., Map.CARIES].copy()
+    recipe.distil(example, np.full((9, 9), 20, np.uint8))
+    assert 10 <= example.targets[..., Map.CARIES][labelled == 0].mean() <= 20
     loss = recipe.objective(network, recipe.TileSampler([example]))
     before = loss(np.random.default_rng(0)).item()
     fit(network, loss, 4, tmp_path / "film.pt", 1e-3)

@@ -30,6 +30,10 @@ def _without_denormals() -> Iterator[None]:
         torch.set_flush_denormal(False)
 
 
+def cosine(progress: float) -> float:
+    return 0.51 + 0.49 * math.cos(math.pi * progress)
+
+
 @_without_denormals()
 def fit(
     network: nn.Module,
@@ -40,11 +44,12 @@ def fit(
     pause: int | None = None,
     pace: Callable[[str], float] = lambda _: 1,
     optimizer_type: Callable[..., torch.optim.Optimizer] = ADAMW,
+    schedule: Callable[[float], float] = cosine,
 ) -> nn.Module:
     """Train until `steps`, or stop early at `pause`, and return the running average of the weights.
 
     `loss` draws a batch with the generator that it is given. A run goes on from `checkpoint` if that exists.
-    `pace` gives each weight, by its name, a share of `rate`.
+    `pace` gives each weight, by its name, a share of `rate`, and `schedule` gives each point of the run one.
     """
     volumes = any(weight.ndim == 5 for weight in network.parameters())
     network.to(memory_format=torch.channels_last_3d if volumes else torch.channels_last).train()
@@ -67,7 +72,7 @@ def fit(
     for step in progress:
         warm = min(1, (step + 1) / min(60, steps / 5))
         for group in optimizer.param_groups:
-            group["lr"] = group["pace"] * rate * warm * (0.51 + 0.49 * math.cos(math.pi * step / steps))
+            group["lr"] = group["pace"] * rate * warm * schedule(step / steps)
         value = loss(np.random.default_rng(step))
         optimizer.zero_grad()
         value.backward()

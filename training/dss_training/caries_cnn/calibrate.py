@@ -9,6 +9,7 @@ from tqdm import tqdm
 from dss import Abstain, read_scan
 from dss_caries_cnn import film as plugin
 from dss_caries_cnn.lesions import Lesion
+from dss_caries_cnn.pixels import Network
 from dss_caries_cnn.reader import read_films
 from dss_caries_cnn.store import Calibration
 from dss_training.caries_cnn.labels import match_marks
@@ -18,11 +19,13 @@ from dss_training.metrics import box_iou
 Case = tuple[tuple[float, ...], bool]
 
 
-def candidates(films: Sequence[Film], purpose: str) -> Iterator[tuple[Film, str, plugin.Film, Lesion, bool]]:
+def candidates(
+    films: Sequence[Film], purpose: str, network: Network | None = None
+) -> Iterator[tuple[Film, str, plugin.Film, Lesion, bool]]:
     """Each lesion that the models in use see, however faintly, with its film and kind, and whether it is labelled."""
     for film in tqdm(films, desc=purpose, disable=None):
         try:
-            seen = read_films(read_scan(film.path))[0]
+            seen = read_films(read_scan(film.path), network)[0]
         except Abstain:
             continue
         for kind, lesions in (("caries", seen.caries), ("apical_lesion", seen.apical_lesions)):

@@ -20,6 +20,7 @@ CORE_DEPTH = 0.33
 CORONAL_SHARE, CUT_CORONAL_SHARE, APEX_SHARE = 0.36, 0.45, 0.2
 """Shares of a tooth's length. More of a tooth is crown where the film cuts off its apex."""
 PREDICTED_TEETH_WEIGHT = 0.4
+TEACHER_SHARE = 0.5
 SMALLEST_BOX = 7
 FULL = 255
 UNSURE_UPPER, UNSURE_LOWER = 100, 150
@@ -78,6 +79,15 @@ def example(film: Film, pixels: NDArray, teeth: NDArray | None, shape: tuple[int
         targets[Map.UPPER], weights[Map.UPPER] = FULL * ("upper" in jaw), FULL // 4
     result.targets, result.weights = (np.dstack([_halved(part) for part in maps]) for maps in (targets, weights))
     return result
+
+
+def distil(result: Example, chances: NDArray[np.uint8]) -> None:
+    """Let another model's map of caries, over the whole film, temper the labels and stand in where there are none."""
+    taught = cv2.resize(chances, result.targets.shape[1::-1], interpolation=cv2.INTER_AREA)
+    labelled = (1 - TEACHER_SHARE) * result.weights[..., Map.CARIES]
+    weight = labelled + TEACHER_SHARE * FULL
+    blend = (labelled * result.targets[..., Map.CARIES] + TEACHER_SHARE * FULL * taught) / weight
+    result.targets[..., Map.CARIES], result.weights[..., Map.CARIES] = blend.round(), weight.round()
 
 
 def _halved(image: NDArray) -> NDArray:

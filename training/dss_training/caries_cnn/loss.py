@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dss_caries_cnn.outputs import TILE, Map, View
-from dss_training.caries_cnn.tiles import CROP, TileSampler
+from dss_caries_cnn.outputs import Map, View
+from dss_training.caries_cnn.tiles import Framing, TileSampler
 
-BATCH = {CROP: 6, TILE: 2}
-"""Tiles of each side in one step."""
+BATCH = ((Framing.CROP,) * 5 + (Framing.ENLARGED,) * 5, (Framing.WHOLE,) * 2)
+"""The tiles of one step, in groups of one size."""
 IMPORTANCE = {
     Map.TOOTH: 0.3,
     Map.CORE: 0.5,
@@ -25,9 +25,9 @@ IMPORTANCE = {
     Map.APICAL_LESION: 1.0,
     Map.DEEP: 0.3,
     Map.SHORT: 0.2,
-    Map.UPPER: 0.35,
+    Map.UPPER: 0.5,
 }
-POSITION_IMPORTANCE, VIEW_IMPORTANCE, TEACHER_IMPORTANCE = 0.2, 0.2, 5
+POSITION_IMPORTANCE, VIEW_IMPORTANCE, TEACHER_IMPORTANCE = 0.3, 0.2, 5
 DICE_SMOOTHING = 20
 ENTROPY_WEIGHT, MISS_WEIGHT = 4, 0.1
 """Dice gives no gradient on a lesion that is missed altogether, so the labelled cells get a term of their own."""
@@ -42,8 +42,8 @@ def objective(
 
     def loss(rng: np.random.Generator) -> Tensor:
         cells, whole, attributes, drift = [], [], [], torch.zeros(())
-        for side, count in BATCH.items():
-            tiles = [sampler.draw(rng, side) for _ in range(count)]
+        for group in BATCH:
+            tiles = [sampler.draw(rng, framing) for framing in group]
             images, targets, weights, positions, view, negative = (
                 torch.from_numpy(np.stack(part)) for part in zip(*tiles, strict=True)
             )
@@ -72,8 +72,11 @@ def objective(
 def region_losses(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     """Cross-entropy plus Dice for each row of (map, cell). A weight of 0 marks what nobody labelled."""
     entropy = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="none")
-    found, wanted = torch.sigmoid(logits) * weights, targets * weights
-    dice = (2 * (found * targets).sum(1) + DICE_SMOOTHING) / ((found + wanted).sum(1) + DICE_SMOOTHING)
+    chances = torch.sigmoid(logits)
+    found, wanted = chances * weights, targets * weights
+    # With squares below the line, Dice is highest at a soft target and not at 0 or 1.
+    squares = (found * chances + wanted * targets).sum(1)
+    dice = (2 * (found * targets).sum(1) + DICE_SMOOTHING) / (squares + DICE_SMOOTHING)
     missed = -(functional.logsigmoid(logits) * wanted).sum(1) / (wanted.sum(1) + DICE_SMOOTHING)
     return ENTROPY_WEIGHT * entropy.sum(1) / (weights.sum(1) + 1) + MISS_WEIGHT * missed + 1 - dice
 

@@ -1,16 +1,19 @@
 """The film network: the first layers of DINOv2-Small for context, and of MobileNetV3 for fine detail."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dss_caries_cnn.outputs import CHANNELS, TILE, Map, View
+from dss_caries_cnn.outputs import CHANNELS, CLOSE_UP, TILE, Map, View
 from dss_training import encoder
 
 PRETRAINED = "facebook/dinov2-small"
-HIDDEN = (1536,) * 7 + (768,)
-"""The hidden units of each layer kept, of twelve with 1536: as many as fit a model file of 15 MB."""
-FROZEN_LAYERS = 2
+HIDDEN = (384, 896, 1024, 1024, 1024, 768, 768, 384)
+UNPRUNED = (1536,) * len(HIDDEN)
+"""The hidden units of each layer that is kept, of twelve: as shipped, and as DINOv2 has them."""
+FROZEN_LAYERS = 3
 WIDTH, HEADS, PATCH = 384, 6, 14
 TOKEN = 16
 """Input pixels to a token. The input is shrunk so that they make one patch."""
@@ -46,15 +49,18 @@ class _Layer(nn.Module):
 
 
 class FilmNetwork(nn.Module):
-    """Maps (n, 1, y, x), with sides that are multiples of `TOKEN`, to the logits of each `Map` and each `View`."""
+    """Maps (n, 1, y, x) squares, of side `TILE` or `CLOSE_UP`, to the logits of each `Map` and each `View`."""
 
-    def __init__(self) -> None:
+    def __init__(self, hidden: Sequence[int] = HIDDEN) -> None:
         super().__init__()
         self.patches = nn.Linear(PATCH**2, WIDTH)
         self.class_token = nn.Parameter(torch.zeros(1, 1, WIDTH))
         self.positions = nn.Parameter(torch.zeros(1, WIDTH, GRID, GRID))
+        self.close_up_positions = nn.Buffer(torch.zeros(0), persistent=False)
+        self._resample_positions()
+        self.register_load_state_dict_post_hook(FilmNetwork._resample_positions)
         rates = (DROP_PATH * index / len(HIDDEN) * (index >= FROZEN_LAYERS) for index in range(len(HIDDEN)))
-        self.layers = nn.Sequential(*map(_Layer, HIDDEN, rates))
+        self.layers = nn.Sequential(*map(_Layer, hidden, rates))
         self.norm = nn.LayerNorm(WIDTH)
         self.detail = encoder.Encoder(DETAIL_STAGES)
         wide, narrow = DECODER_WIDTHS
@@ -71,6 +77,10 @@ class FilmNetwork(nn.Module):
             part.requires_grad_(False)
         self.detail.blocks[1].requires_grad_(False)
 
+    def _resample_positions(self, _keys: object = None) -> None:
+        """This is kept out of `forward`, where the converter would round it to 8 bits and get it wrong."""
+        self.close_up_positions = functional.interpolate(self.positions.detach(), CLOSE_UP // TOKEN, mode="bicubic")
+
     def train(self, mode: bool = True) -> "FilmNetwork":
         """Batches are too small for batch statistics."""
         super().train(mode)
@@ -81,9 +91,7 @@ class FilmNetwork(nn.Module):
         rows, columns = x.shape[2] // TOKEN, x.shape[3] // TOKEN
         small = functional.interpolate(x, (rows * PATCH, columns * PATCH), mode="bilinear")
         patches = small.reshape(-1, PATCH, columns, PATCH).transpose(1, 2).reshape(len(x), rows * columns, -1)
-        positions = self.positions
-        if (rows, columns) != (GRID, GRID):
-            positions = functional.interpolate(positions, (rows, columns), mode="bicubic")
+        positions = self.positions if rows == GRID else self.close_up_positions
         tokens = self.patches(patches) + positions.flatten(2).mT
         tokens = self.norm(self.layers(torch.cat([self.class_token.expand(len(x), -1, -1), tokens], 1)))
         view = self.view(torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], 1))
@@ -97,7 +105,7 @@ class FilmNetwork(nn.Module):
         return self.maps(level4) + _doubled(self.coarse_maps(level8)), view
 
     def pretrained(self) -> "FilmNetwork":
-        """Load the starting weights, which Hugging Face's client downloads once."""
+        """Load the starting weights, which Hugging Face's client downloads once. They fit `UNPRUNED` layers."""
         from huggingface_hub import hf_hub_download
         from safetensors.torch import load_file
 
@@ -120,8 +128,7 @@ class FilmNetwork(nn.Module):
                 weights |= {f"{ours}.{name}.{part}": stored[f"{theirs}.{names[name]}.{part}"] for name in names}
                 thirds = [stored[f"{theirs}.attention.attention.{name}.{part}"] for name in ("query", "key", "value")]
                 weights[f"{ours}.qkv.{part}"] = torch.cat(thirds)
-        own = self.state_dict()
-        self.load_state_dict(own | {name: value[*map(slice, own[name].shape)] for name, value in weights.items()})
+        self.load_state_dict(self.state_dict() | weights)
         return self
 
 

@@ -2,46 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dss_caries_cnn.outputs import POSITIONS, STRIDE, TILE, Map, View
+from dss_caries_cnn.outputs import CLOSE_UP, CLOSE_UP_TOOTH_SIZE, POSITIONS, STRIDE, TILE, Map, View
 from dss_caries_cnn.pixels import standardize
 from dss_training.augment import Pixels, add_film_marks, degrade, expose, view, warp
 from dss_training.caries_cnn.examples import FILM_SIDE, FULL, TOOTH_SIZE, Example, Tooth
 from dss_training.caries_cnn.non_dental_images import non_dental_image
 from dss_training.caries_cnn.paint import paint_apical_lesion, paint_caries
 
-CROP = 160
-"""The side of the small tiles, which spend the training time on the places that matter."""
 REACH = 290
 """How far from its centre a tile can reach, in an example's pixels."""
 NEGATIVE_SHARE = 0.03
 PAINTING_ATTEMPTS = 3
+SOUND = 0.1 * FULL
+"""A tooth is sound if its target of caries stays below this."""
 
 # Each source of tiles is (panoramic or not, kind of place), with its share of the draws.
+CLOSE_UP_SHARES = {
+    (True, "caries"): 0.5,
+    (True, "painted caries"): 0.09,
+    (True, "false caries"): 0.28,
+    (True, "sound crown"): 0.06,
+    (True, "restoration"): 0.07,
+}
 CROP_SHARES = {
-    (True, "caries"): 0.32,
-    (True, "painted caries"): 0.05,
-    (True, "sound crown"): 0.02,
+    (True, "caries"): 0.2,
+    (True, "painted caries"): 0.03,
     (True, "restoration"): 0.02,
-    (True, "false mark"): 0.06,
+    (True, "false caries"): 0.04,
     (True, "apical_lesion"): 0.06,
-    (True, "painted apex"): 0.04,
-    (True, "sound apex"): 0.03,
+    (True, "false apical_lesion"): 0.02,
+    (True, "painted apex"): 0.05,
+    (True, "sound apex"): 0.04,
     (True, "root_filling"): 0.02,
-    (True, "crown"): 0.015,
+    (True, "crown"): 0.01,
     (True, "implant"): 0.015,
     (True, "lookalike"): 0.02,
-    (False, "caries"): 0.1,
-    (False, "apical_lesion"): 0.08,
-    (False, "painted apex"): 0.03,
-    (False, "sound apex"): 0.06,
-    (False, "false mark"): 0.03,
-    (False, "lookalike"): 0.025,
+    (False, "caries"): 0.11,
+    (False, "false caries"): 0.03,
+    (False, "sound crown"): 0.03,
+    (False, "apical_lesion"): 0.09,
+    (False, "false apical_lesion"): 0.02,
+    (False, "painted apex"): 0.06,
+    (False, "sound apex"): 0.08,
+    (False, "lookalike"): 0.03,
     (False, "implant"): 0.005,
     (False, "simulated"): 0.02,
 }
@@ -55,6 +65,15 @@ TILE_SHARES = {
     (True, "film"): 0.06,
     (False, "other"): 0.08,
 }
+
+
+class Framing(Enum):
+    WHOLE = TILE, TILE_SHARES
+    """An intra-oral film, or a third of an arch."""
+    CROP = CLOSE_UP, CROP_SHARES
+    """A part of that at the same scale, which spends the training time on the places that matter."""
+    ENLARGED = CLOSE_UP, CLOSE_UP_SHARES
+    """The close-up of a possible lesion on a panoramic."""
 
 
 class Tile(NamedTuple):
@@ -83,17 +102,19 @@ class TileSampler:
             for kind, place in _places(example):
                 self._places.setdefault((example.panoramic, kind), []).append(place)
 
-    def draw(self, rng: np.random.Generator, side: int) -> Tile:
-        shares = TILE_SHARES if side == TILE else CROP_SHARES
+    def draw(self, rng: np.random.Generator, framing: Framing) -> Tile:
+        _, shares = framing.value
         sources = [source for source in shares if self._places.get(source) or source[1] == "other"]
+        if not sources:  # a clinic may have no panoramics
+            return self.draw(rng, Framing.CROP)
         chances = np.array([shares[source] for source in sources])
         panoramic, kind = sources[rng.choice(len(sources), p=chances / chances.sum())]
         if kind == "other":
             return self._other(rng)
         places = self._places[panoramic, kind]
         place = places[rng.integers(len(places))]
-        tile = _whole_panoramic(rng, place.example) if panoramic and kind == "film" else _cut(rng, place, kind, side)
-        if rng.random() < (0.3 if tile.view == View.PANORAMIC else NEGATIVE_SHARE):
+        tile = _whole_panoramic(rng, place.example) if panoramic and kind == "film" else _cut(rng, place, kind, framing)
+        if framing != Framing.ENLARGED and rng.random() < (0.3 if tile.view == View.PANORAMIC else NEGATIVE_SHARE):
             return _unlabelled(-tile.image, tile.view)._replace(negative=True)
         return tile
 
@@ -112,7 +133,7 @@ def _places(example: Example) -> list[tuple[str, _Place]]:
     for tooth in example.teeth:
         mask = np.nonzero(example.teeth_map[::2, ::2] == tooth.value)
         targets, weights = example.targets[mask], example.weights[mask]
-        if weights[:, Map.CARIES].all() and not targets[:, Map.CARIES].any():
+        if weights[:, Map.CARIES].all() and targets[:, Map.CARIES].max() < SOUND:
             places.append(("sound crown", _Place(example, tooth.crown)))
             if 4 * len(targets) > 0.35 * TOOTH_SIZE**2 and not targets[:, Map.RESTORATION].any():
                 places.append(("painted caries", _Place(example, tooth.crown, tooth)))
@@ -142,12 +163,15 @@ def _whole_panoramic(rng: np.random.Generator, example: Example) -> Tile:
     return _unlabelled(standardize(expose(rng, image)), View.PANORAMIC)
 
 
-def _cut(rng: np.random.Generator, place: _Place, kind: str, side: int) -> Tile:
-    example, size = place.example, np.array(place.example.image.shape[::-1])
-    if example.panoramic:
+def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing) -> Tile:
+    example, size, (side, _) = place.example, np.array(place.example.image.shape[::-1]), framing.value
+    if framing == Framing.ENLARGED:
+        close, zoom = False, CLOSE_UP_TOOTH_SIZE / TOOTH_SIZE * np.exp(rng.uniform(-0.2, 0.2))
+        aspect, turns = np.exp(rng.uniform(-0.08, 0.08)), rng.choice(4, p=(0.7, 0.05, 0.2, 0.05))
+    elif example.panoramic:
         # Mostly as a panoramic is read; at times enlarged and turned, to stand in for an intra-oral film.
         close = rng.random() < 0.2
-        zoom = rng.uniform(1, 1.5) if close else rng.uniform(0.75, 1.0)
+        zoom = rng.uniform(1, 1.5) if close else rng.uniform(0.68, 0.98)
         aspect = np.exp(rng.uniform(-0.15, 0.15) if close else rng.uniform(-0.05, 0.15))
         turns = rng.choice(4, p=(0.3, 0.15, 0.4, 0.15) if close else (0.9, 0, 0.1, 0))
     else:
@@ -158,7 +182,9 @@ def _cut(rng: np.random.Generator, place: _Place, kind: str, side: int) -> Tile:
         aspect, turns = np.exp(rng.uniform(-0.15, 0.15)), rng.choice(4, p=(0.42, 0.12, 0.34, 0.12))
     half = side / 2 / zoom
     centre = size / 2 + rng.normal(0, 0.1 * half, 2) if place.point is None else place.point
-    centre = centre + (place.point is not None) * rng.uniform(-0.55, 0.55, 2) * half
+    centre = centre + (place.point is not None) * rng.uniform(-1, 1, 2) * half * (
+        0.4 if framing == Framing.ENLARGED else 0.55
+    )
     margin = np.minimum(0.8 * half, 0.45 * size)
     centre = np.clip(centre, margin, size - margin)
 
@@ -191,6 +217,8 @@ def _cut(rng: np.random.Generator, place: _Place, kind: str, side: int) -> Tile:
     weights[: Map.DEEP] = np.maximum(weights[: Map.DEEP], FULL * (visible < 0.1))
     values = warp(teeth, matrix, shape, labels=True)[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE] * (visible > 0.5)
     positions = example.positions[values].transpose(2, 0, 1)
+    if framing == Framing.ENLARGED:  # it shows too little to tell the tooth by
+        weights[Map.UPPER], positions[:] = 0, True
     return Tile(standardize(image.astype(np.float32)), targets / FULL, weights / FULL, positions, View.CLOSE, False)
 
 

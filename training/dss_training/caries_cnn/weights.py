@@ -7,7 +7,7 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from safetensors.torch import load_file, save
 
 from dss import write_file
-from dss_caries_cnn.outputs import TILE
+from dss_caries_cnn.outputs import CLOSE_UP, TILE
 from dss_caries_cnn.store import FILM
 from dss_training.caries_cnn.network import HIDDEN, FilmNetwork
 from dss_training.export import export_tflite
@@ -20,7 +20,7 @@ NORM_BEFORE = {"qkv": "norm1", "fc1": "norm2"}
 
 
 def save_network(network: FilmNetwork, folder: Path) -> None:
-    export_tflite(network, (1, 1, TILE, TILE), folder / FILM, "arithmetic")
+    export_tflite(network, (1, 1, TILE, TILE), folder / FILM, "arithmetic", [(1, 1, CLOSE_UP, CLOSE_UP)])
     small = {name: value.contiguous() for name, value in network.state_dict().items() if name not in MATRICES}
     write_file(folder / SMALL_WEIGHTS, save({name: v.half() if v.dim() > 1 else v for name, v in small.items()}))
 

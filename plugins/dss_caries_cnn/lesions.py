@@ -19,8 +19,8 @@ REACH = 8
 APEX_REACH = 3
 SHARED = 0.35
 """Caries of which two teeth each hold this share is a lesion on each."""
-OPPOSED = -0.3
-"""Teeth whose axes have a lower cosine bite on each other. What they share is the gap between their cusps."""
+OPPOSED, LARGEST_GAP = -0.3, 250
+"""Teeth whose axes have a lower cosine bite on each other. A smaller patch on both lies between their cusps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,8 @@ def find_caries(chance: Pixels, owners: Labels, teeth: Sequence[Tooth]) -> list[
         shares[0] = 0
         sharers = np.flatnonzero(shares >= SHARED).tolist()
         pieces = {owner: patch.where(owners[patch.cells] == owner) for owner in sharers}
-        if any(teeth[one - 1].axis @ teeth[other - 1].axis < OPPOSED for one, other in combinations(sharers, 2)):
+        biting = any(teeth[one - 1].axis @ teeth[other - 1].axis < OPPOSED for one, other in combinations(sharers, 2))
+        if biting and len(patch) < LARGEST_GAP:
             continue
         for owner, piece in (pieces if len(pieces) > 1 else {int(shares.argmax()): patch}).items():
             found.append(Lesion(piece, owner - 1 if owner else None, float(chance[piece.cells].mean())))

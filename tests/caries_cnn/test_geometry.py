@@ -55,6 +55,15 @@ def test_a_lesion_goes_to_the_tooth_it_lies_on_or_to_two_neighbours_but_never_ac
     assert [lesion.tooth for lesion in find_caries(chance, owners, pair)] == teeth
 
 
+def test_two_large_cavities_that_meet_across_the_bite_are_both_kept():
+    pair = [SimpleNamespace(axis=np.array(axis)) for axis in [(0, -1), (0, 1)]]
+    owners = np.ones((60, 40), np.int32)
+    owners[30:] = 2
+    chance = np.zeros((60, 40), np.float32)
+    chance[10:50, 8:32] = 0.9
+    assert [lesion.tooth for lesion in find_caries(chance, owners, pair)] == [0, 1]
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_each_film_of_a_mount_is_found_to_the_pixel(seed):
     rng = np.random.default_rng(seed)

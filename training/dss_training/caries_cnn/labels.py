@@ -11,6 +11,7 @@
     crown, instrument, access_cavity, normal_lucency      a box
     apical_doubt, caries_doubt                            a box that is left out of the loss and of the figures
 
+A doubt with the very box of a public label takes its place, which is done on training films only.
 A film noted as `twin` seems to show the same mouth as one that is held out, so it is not trained on.
 """
 
@@ -66,7 +67,9 @@ def _with_findings(film: Film) -> Film:
         x0, y0, x1, y1 = np.r_[points.min(0), points.max(0)].tolist()
         drawn = tuple(map(tuple, points.tolist())) if len(points) > 2 or row["label"] in LINES else ()
         deep = "deep" in notes if notes & {"deep", "shallow"} else None
-        film = replace(film, labels=(*film.labels, Label(row["label"], (x0, y0, x1, y1), deep, drawn, notes)))
+        added = Label(row["label"], (x0, y0, x1, y1), deep, drawn, notes)
+        kept = (label for label in film.labels if (DOUBTFUL.get(label.kind), label.box) != (added.kind, added.box))
+        film = replace(film, labels=(*kept, added))
     return film
 
 

@@ -30,6 +30,12 @@ def _without_denormals() -> Iterator[None]:
         torch.set_flush_denormal(False)
 
 
+def forward(network: nn.Module, inputs: Tensor) -> list[Tensor]:
+    """The network's outputs, worked out in bfloat16 if the processor has it. That is twice as fast."""
+    with torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))):
+        return [output.float() for output in network(inputs)]
+
+
 def cosine(progress: float) -> float:
     return 0.51 + 0.49 * math.cos(math.pi * progress)
 

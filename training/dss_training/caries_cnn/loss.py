@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from dss_caries_cnn.outputs import Map, View
 from dss_training.caries_cnn.tiles import Framing, TileSampler
+from dss_training.fit import forward
 
 BATCH = ((Framing.CROP,) * 5 + (Framing.ENLARGED,) * 5, (Framing.WHOLE,) * 2)
 """The tiles of one step, in groups of one size."""
@@ -47,11 +48,11 @@ def objective(
             images, targets, weights, positions, view, negative = (
                 torch.from_numpy(np.stack(part)) for part in zip(*tiles, strict=True)
             )
-            maps, views = network(images)
+            maps, views = forward(network, images)
             maps = maps.contiguous()
             if teacher:
                 with torch.no_grad():
-                    taught = teacher(images)[0]
+                    taught = forward(teacher, images)[0]
                 real = (view == View.CLOSE) & ~negative
                 drift = drift + (real[:, None, None, None] * _divergence(maps, taught, weights)).mean((0, 2, 3)).sum()
             cells.append([part[:, : Map.DEEP].transpose(0, 1).flatten(1) for part in (maps, targets, weights)])

@@ -36,10 +36,8 @@ class _Layer(nn.Module):
         query, key, value = (
             part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in self.qkv(self.norm1(x)).chunk(3, 2)
         )
-        if self.training:
-            attended = functional.scaled_dot_product_attention(query, key, value)
-        else:  # the same, in operations that LiteRT runs quickly
-            attended = ((query / (WIDTH / HEADS) ** 0.5) @ key.mT).softmax(3) @ value
+        # Written out, since the fused operation is slower on a CPU, in torch as in LiteRT.
+        attended = ((query / (WIDTH / HEADS) ** 0.5) @ key.mT).softmax(3) @ value
         x = x + self.dense(attended.transpose(1, 2).flatten(2)) * self._dropped(self.scale1, len(x))
         return x + self.fc2(functional.gelu(self.fc1(self.norm2(x)))) * self._dropped(self.scale2, len(x))
 
@@ -75,7 +73,9 @@ class FilmNetwork(nn.Module):
             skip.weight.data *= 0.1
         for part in (self.patches, self.class_token, self.positions, self.layers[:FROZEN_LAYERS]):
             part.requires_grad_(False)
-        self.detail.blocks[1].requires_grad_(False)
+        # The gradients of the 5 x 5 filters would take a sixth of the training time.
+        for part in (self.detail.blocks[1], *(block.conv_dw for block in self.detail.blocks[2])):
+            part.requires_grad_(False)
 
     def _resample_positions(self, _keys: object = None) -> None:
         """This is kept out of `forward`, where the converter would round it to 8 bits and get it wrong."""

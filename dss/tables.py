@@ -30,6 +30,8 @@ WORKBOOKS = (".xlsx", ".xlsm")
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_COLUMNS = 500
 MAX_MERGED_ROWS = 100
+UNCALCULATED = "=a formula without its result; save the workbook in Excel"
+"""Stands for a formula that a program wrote and no spreadsheet has worked out, so that it is not taken for a blank."""
 EXCEL_MARK = "\ufeff"
 """Without this at its start, Excel reads a CSV file as Windows-1252."""
 
@@ -38,6 +40,7 @@ Row = tuple[int, list[str]]
 Rows = Iterator[Row]
 
 _TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|average|mean)\b[ :=(]*(\w{0,8} ?[=:] ?)?[\d ,.]*(\w+\)?)?:?", re.I)
+_NO_RESULT = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _FIGURE = re.compile(r"[\d\s.,%]*|=.*")
 
 
@@ -268,12 +271,12 @@ def _worksheet_rows(page: Any, path: Path) -> Rows:
     page.reset_dimensions()  # some programs state them wrongly
     warnings.filterwarnings("ignore", module="openpyxl")
     with _reading_workbook(path):
-        merged, above = _merged_downwards(page), list[object]()
+        blanks, above = _false_blanks(page), list[object]()
         for line, row in enumerate(page.iter_rows(values_only=True), 1):
             values = list(row)
-            for column in merged.get(line, ()):
+            for column, text in blanks.get(line, {}).items():
                 values += [None] * (column + 1 - len(values))
-                values[column] = above[column] if column < len(above) else None
+                values[column] = text or (above[column] if column < len(above) else None)
             above = values
             if any(value is not None for value in values[MAX_COLUMNS:]):
                 raise error_at(path, line, f"has more than {MAX_COLUMNS} columns")
@@ -281,17 +284,21 @@ def _worksheet_rows(page: Any, path: Path) -> Rows:
                 yield line, cells
 
 
-def _merged_downwards(page: Any) -> dict[int, list[int]]:
-    """By row, the columns whose cell is merged with the one above, as a patient's number is over several teeth."""
-    from openpyxl.utils import range_boundaries
+def _false_blanks(page: Any) -> dict[int, dict[int, str]]:
+    """By row and column, the cells that only seem empty: `UNCALCULATED`, or "" for one merged with the cell above."""
+    from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
-    merged: dict[int, list[int]] = {}
     with page._get_source() as source:  # openpyxl lists merged cells only if it holds the whole workbook in memory
-        for area in re.findall(rb'mergeCell ref="(\w+:\w+)"', source.read()):
-            left, top, _, bottom = range_boundaries(area.decode())
-            for line in range(top + 1, min(bottom, top + MAX_MERGED_ROWS) + 1):
-                merged.setdefault(line, []).append(left - 1)
-    return merged
+        xml = source.read()
+    blanks: dict[int, dict[int, str]] = {}
+    for area in re.findall(rb'mergeCell ref="(\w+:\w+)"', xml):
+        left, top, _, bottom = range_boundaries(area.decode())
+        for line in range(top + 1, min(bottom, top + MAX_MERGED_ROWS) + 1):
+            blanks.setdefault(line, {})[left - 1] = ""
+    for cell in _NO_RESULT.findall(xml):
+        line, column = coordinate_to_tuple(cell.decode())
+        blanks.setdefault(line, {})[column - 1] = UNCALCULATED
+    return blanks
 
 
 def _cell_text(value: object) -> str:

@@ -20,6 +20,9 @@ _LINE_END = re.compile("\r\n?")
 _SETTING = re.compile(r"\s*([^\W\d][\w-]*(?: [\w-]+){0,3}?)(?<!\d) ?[:=\uff1a](?!//)")
 _SETTING_SIGN = re.compile("[:=\uff1a]")
 _TOOTH_AS_COMMENT = re.compile(r"\s*# ?(\d{1,2})\s*:")
+_BOUND = re.compile(r":\s+>[ =]*\d")
+_NO_BOUNDS = "write the number itself, without '>'"
+_LAYOUT = "write one 'name: value' a line, indent with spaces, and put quotes round text that has ': ' in it"
 
 
 class Node:
@@ -63,7 +66,7 @@ def parse_yaml(text: str, source: str) -> Any:
         documents = [tree for tree in _Builder(text, source).documents() if tree != ""]
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
-        hint = "write one 'name: value' a line, indent with spaces, and put quotes round text that has ': ' in it"
+        hint = _NO_BOUNDS if _BOUND.search(text) and "block scalar" in (error.context or "") else _LAYOUT
         raise error_at(source, mark.line + 1 if mark else 1, f"not YAML ({error.problem}); {hint}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise error_at(source, 0, "holds characters that are not text; save the file as UTF-8") from error
@@ -133,6 +136,8 @@ class _Builder:
     def scalar(self, event: Any) -> Text:
         start, end = event.start_mark, event.end_mark
         if event.style in ("|", ">"):
+            if not event.value.strip() and _BOUND.search(self.lines[start.line]):  # YAML takes >3 for an empty text
+                raise error_at(self.source, start.line + 1, _NO_BOUNDS)
             self.last_line = max(n + 1 for n in range(start.line, end.line + bool(end.column)) if self.lines[n].strip())
         elif event.style or event.value:
             self.last_line = end.line + 1

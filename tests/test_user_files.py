@@ -66,6 +66,12 @@ def test_a_line_that_would_vanish_is_refused(text):
         parse_yaml(text, "file")
 
 
+@pytest.mark.parametrize("line", ["ulcer_weeks: >3", "lingering_seconds: >30", "probing: > 6 mm", "age: >=65"])
+def test_a_number_after_a_greater_than_sign_is_refused_and_never_a_blank(line):
+    with pytest.raises(dss.InputError, match=r"^file:2: .*without '>'"):
+        parse_yaml(f"fever: no\n{line}\ncold: normal\n", "file")
+
+
 @settings(max_examples=600)
 @given(
     st.lists(st.sampled_from([" ", "  ", "\n ", "\n", *"#:'\"&*!|>-,[]{}%\u201c\u201d", "word", "word"]), max_size=8)

@@ -1,6 +1,7 @@
 """A table of cases: what its columns mean, and its rows in chunks of about equal work."""
 
 import functools
+import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +10,7 @@ from dss.batch.mapping import IGNORE, KEEP, SEVERAL, Column, code_of, read_mappi
 from dss.errors import InputError, Problems, error_at, suggest
 from dss.knowledge.vocabulary import Vocabulary
 from dss.tables import Row, Rows, Table, by_name, read_table
+from dss.visits.values import read_date
 from dss.yaml_reader import name_of
 
 SCORED = ("pulpal", "apical", "severity", "urgency", "antibiotics")
@@ -172,11 +174,20 @@ def _with_visits(rows: Rows, layout: Layout) -> Iterator[tuple[Hashable, Row]]:
         for index, column in enumerate(columns):
             if (continues or code_of(written[index]) in DITTO_MARKS) and 0 <= column < len(cells):
                 cells[column] = written[index] = above[index]
-        own = ["" if (code := code_of(cell)) in NO_NAME else code for cell in written]
+        own = ["" if (code := code_of(cell)) in NO_NAME else code for cell in (*written[:2], _day(written[2]))]
         may_continue = any(own[:2]) or (key[1] and not any(written[:2]))
         if not may_continue or any(code not in ("", other) for code, other in zip(own, key, strict=True)):
             above, key = written, (own[0], own[1], own[2])
         yield key if any(key[:2]) else line, (line, cells)
+
+
+@functools.lru_cache(maxsize=4096)
+def _day(date: str) -> str:
+    """The same for every way of writing one day, and for every time of that day."""
+    try:
+        return read_date(date).isoformat() if date else ""
+    except InputError:
+        return re.sub(r" \d\d?:\d\d.*", "", date)
 
 
 def in_chunks(

@@ -121,10 +121,13 @@ def _questions(
             unread[spelt.setdefault(code_of(cell), cell)] += count
     numbers = {cell: number for cell in unread if (number := reading_of(cell)) is not None}
     key = base.vocabulary.keys.get(means)
-    if numbers and not column.unit and (means == "tooth" or (key and (key.out_of_ten or key.units))):
+    unit_fits = column.unit and any(reading_of(cell) is not None and cell not in unread for cell in cells)
+    if numbers and not unit_fits and (means == "tooth" or (key and (key.out_of_ten or key.units))):
         units = (
             "FDI or Universal" if not key else "/10, if these are scores" if key.out_of_ten else ", ".join(key.units)
         )
+        if column.unit:
+            raise InputError(f"the column '{name}' cannot be read in the mapping's unit '{column.unit}'; write {units}")
         yield ("unit",), f"for {', '.join(sorted(numbers, key=numbers.__getitem__)[:3])} and the like: {units}"
         unread = Counter({cell: count for cell, count in unread.items() if cell not in numbers})
     elif len(numbers) > MAX_SINGLE_NUMBERS and means != "tooth":

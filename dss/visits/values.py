@@ -15,6 +15,7 @@ _WITH_UNIT = re.compile(r"([-+]?[\d.,]*\d(?:e[-+]?\d+)?)\s*(.*)", re.DOTALL)
 _WITH_MEASURE = re.compile(r"([^\d]*?)(?:\s+for)?[\s,(]*(\d[\d.,]*\s*[a-z]+)\)?", re.IGNORECASE)
 _ABOUT = re.compile(r"(?:~|\b(?:about|approx\.?|around)\b)\s*(?=\d)", re.IGNORECASE)
 _RANGE = re.compile(r"(?<![\d.,/-])(\d{1,3}) ?(?:[-\u2013]|to) ?(\d{1,3})(?= ?(?:/ ?10|s|secs?|seconds|mm)\b)")
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?(-|\. )[a-z]{3}|[a-z]{3}-\d\d?", re.IGNORECASE)
 _POCKETS = re.compile(r"\d\d?(?:[, /]+\d\d?){2,5}")
 
 
@@ -51,6 +52,8 @@ def read_value(key: Key, text: str, vocabulary: Vocabulary) -> str | float:
         return "yes"
     options = [*key.values, *(["a score such as 7/10"] if key.out_of_ten else [])]
     how = f"write one of: {', '.join(options)}; or leave it empty if it was not recorded"
+    if key.out_of_ten and _DATE.fullmatch(text):
+        raise InputError(f"{key.name} is the date '{text}', as a spreadsheet makes of 6/10; write '6 out of 10'")
     if spelling in vocabulary.ambiguous:
         raise InputError(f"'{key.name}: {text}' is ambiguous: {vocabulary.ambiguous[spelling]}; {how}")
     raise InputError(f"{key.name} cannot be '{text}'; {how}. {key.help}".removesuffix(". "))

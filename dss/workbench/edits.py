@@ -234,12 +234,12 @@ def is_row(node: object) -> bool:
 
 
 def same_rule(first: Record, second: Record) -> bool:
-    """Spaces, the spelling of a weight, and letter case outside prose make no difference."""
+    """Spaces and the spelling of a weight make no difference, nor do letter case and underscores outside prose."""
     return first == second or _compared(first) == _compared(second)
 
 
 def _compared(cells: Record) -> Record:
-    plain = {c: " ".join((text if c in PROSE else text.lower()).split()) for c, text in cells.items()}
+    plain = {c: " ".join((text if c in PROSE else text.lower().replace("_", " ")).split()) for c, text in cells.items()}
     if weight := plain.pop(WEIGHT, "").replace(",", "."):
         plain[WEIGHT] = weight.rstrip("0").rstrip(".") if "." in weight else weight
     return plain

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,11 @@ def _fill(sheet: Any, rows: Any) -> None:
 
 def worksheet_for(path: Path, block: str) -> str:
     """The title of the worksheet that is named after `block`, if there is one."""
-    return next((title for title in open_workbook(path).sheetnames if name_of(title) == name_of(block)), "")
+    own = rf"{re.escape(name_of(block))}(_\(?\d+\)?|_copy)?"
+    first, *copies = [title for title in open_workbook(path).sheetnames if re.fullmatch(own, name_of(title))] or [""]
+    if copies:
+        raise InputError(f"{path}: has both the worksheets '{first}' and '{copies[0]}'; delete the one not meant")
+    return first
 
 
 def is_as_exported(path: Path) -> bool:

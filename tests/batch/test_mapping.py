@@ -121,3 +121,8 @@ def test_a_result_with_a_reviewer_s_column_is_not_replaced(batch, tmp_path):
     assert [batch(CLEAN, "--output", result).code for _ in range(2)] == [0, 0]
     result.write_bytes(reviewed := result.read_bytes().replace(b"\r\n", b",agreed\r\n"))
     assert "would be lost" in batch(CLEAN, "--output", result).err and result.read_bytes() == reviewed
+
+
+def test_a_unit_that_is_not_understood_is_named(batch, table):
+    mapping = table("columns:\n  temperature: {unit: Farenheit}\n", "mapping.yaml")
+    assert "unit 'Farenheit'; write c, °c, f" in batch("temperature\n101.5\n", "--mapping", mapping).err

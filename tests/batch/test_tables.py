@@ -1,10 +1,12 @@
 import csv
+import datetime
 import io
 import json
 import shutil
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -185,3 +187,19 @@ def test_an_output_that_cannot_be_written(batch, tmp_path, name):
 def test_a_small_table_starts_neither_a_pool_nor_numba(many):
     script = "import sys, dss.batch; dss.batch.run_batch(sys.argv[1]); assert not {'numba', 'loky'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script, many(10)], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "cause"),
+    [
+        ("penicillin_allergy", '=IF(1,"yes","no")', "a formula without its result"),
+        ("spontaneous_pain", datetime.datetime(2027, 6, 10), "'6 out of 10'"),
+        ("spontaneous_pain", "10-Jun", "'6 out of 10'"),
+    ],
+)
+def test_what_a_spreadsheet_did_to_a_cell_is_named(cli, tmp_path, column, cell, cause):
+    book = openpyxl.Workbook()
+    book.active.append(["cold", column])
+    book.active.append(["normal", cell])
+    book.save(path := tmp_path / "cases.xlsx")
+    assert cause in cli("batch", path).out

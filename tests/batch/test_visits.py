@@ -121,3 +121,11 @@ def test_a_date_that_reads_two_ways_gives_review_times_without_dates(batch):
     report = json.loads(batch("date,cold,caries\n04/03/2020,lingering,deep\n", "--format", "jsonl").out)
     advice = " ".join(each["text"] for each in report["recommendations"])
     assert "6 months" in advice and not re.search(r"\d{4}-", advice)
+
+
+@pytest.mark.parametrize("dates", [("2027-01-14", "14/01/2027"), ("4/3/2027 9:30", "4/3/2027 9:42")])
+def test_one_day_is_one_visit_however_it_is_written(batch, dates):
+    rows = batch(
+        "reference,date,tooth,pregnant,spontaneous_pain\n7,{},LR5,yes,\n7,{},LR6,,severe\n".format(*dates)
+    ).rows
+    assert all("ibuprofen" in row["drugs_avoid"] for row in rows) and len(rows) == 2

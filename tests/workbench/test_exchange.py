@@ -139,6 +139,19 @@ def test_an_export_replaces_an_earlier_one_only_if_that_is_unedited(cli, tmp_pat
     assert cli(*command, "--overwrite").code == 0 and path.read_bytes() != edited
 
 
+def test_spaces_for_underscores_change_no_rule(base, exported):
+    write_rows(path := exported("pulpitis.csv"), [[cell.replace("_", " ") for cell in row] for row in read_rows(path)])
+    assert import_block(base, "", path) == base.texts
+
+
+def test_edits_in_a_copy_of_the_worksheet_are_not_passed_over(base, exported):
+    book = openpyxl.load_workbook(path := exported("alerts.xlsx"))
+    book.copy_worksheet(book.active).title = "alerts (2)"
+    book.save(path)
+    with pytest.raises(InputError, match=r"both the worksheets 'alerts' and 'alerts \(2\)'"):
+        import_block(base, "", path)
+
+
 def test_a_file_that_is_no_workbook_is_refused(base, tmp_path):
     (path := tmp_path / "pulpitis.xlsx").write_text("rule,deep_cavity")
     with pytest.raises(InputError, match="cannot be read as a workbook"):

@@ -10,9 +10,7 @@ RULES_OUT_OF_DATE = (
     "medical history rules out. Run 'dss rules upgrade' on them."
 )
 RULES_REFUSED = "these rules are refused, since they miss emergencies: {fault}"
-RULES_FAIL_CASES = (
-    "These rules fail {count} of their own test cases, such as “{name}”. The rule editor and 'dss rules test' show why."
-)
+RULES_FAIL_CASES = "These rules fail {count} of their own test cases. The rule editor and 'dss rules test' show why."
 RULES_UNREADABLE_CASES = "The test cases of these rules cannot be read ({place}). Run 'dss rules check'."
 RULES_WITHOUT_CASES = "These rules have no test cases, so nothing checks them. Restore cases.yaml."
 RULES_TWICE = "The rule '{rule}' stands in both {first} and {second}. If one file is a copy, move it out of the folder."

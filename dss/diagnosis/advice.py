@@ -36,7 +36,7 @@ class Formulary:
         return [choice for choice in rule.choices if self._avoid.keys().isdisjoint(choice)][:MAX_CHOICES]
 
     def sentence(self, rule: Entry, text: str) -> str:
-        """`text` with the rule's drugs in it, and why any better choice was passed over."""
+        """`text` with the rule's drugs in it, and why a better choice, or a drug that it names itself, is ruled out."""
         picked = self._picked(rule)
         names = [messages.DRUGS_TOGETHER.join(choice) for choice in picked] or [messages.NO_DRUG_LEFT]
         if picked[1:] and set(picked[1]) < set(picked[0]):
@@ -44,6 +44,7 @@ class Formulary:
         words = messages.DRUG_OR_ELSE.format(first=names[0], alternative=names[1]) if names[1:] else names[0]
         better = rule.choices[: rule.choices.index(picked[-1])] if len(picked) == MAX_CHOICES else rule.choices
         passed_over = {drug for choice in better for drug in choice}
+        passed_over |= {drug for drug in self._avoid if drug in text.lower()}
         first_causes = {next((c.say for c in self._cautions if drug in c.avoid), "") for drug in passed_over}
         why = [caution.say for caution in self._cautions if caution.say in first_causes]
         return " ".join([text.replace(f"{{{CHOICES}}}", words), *why])
@@ -79,7 +80,7 @@ class Speech:
 
     def _text(self, rule: Entry, tests_left: bool) -> str:
         text = rule.say if tests_left else rule.if_no_test_left or rule.say
-        text = self.formulary.sentence(rule, text) if rule.choices else text
+        text = self.formulary.sentence(rule, text) if rule.choices or rule.says == "recommendations" else text
         return _with_dates(text, self._date) if self._date else _TIME.sub(r"\1", text)
 
 

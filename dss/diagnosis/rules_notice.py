@@ -39,5 +39,5 @@ def _failing_cases(reporter: Reporter) -> str:
         return messages.RULES_UNREADABLE_CASES.format(place=f"{Path(problem.file).name}, line {problem.line}")
     if not suite.cases:
         return messages.RULES_WITHOUT_CASES
-    failed = [result for result in run_suite(suite, reporter) if result.failures]
-    return messages.RULES_FAIL_CASES.format(count=len(failed), name=failed[0].name) if failed else ""
+    failed = sum(bool(result.failures) for result in run_suite(suite, reporter))
+    return messages.RULES_FAIL_CASES.format(count=failed) if failed else ""

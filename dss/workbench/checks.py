@@ -113,6 +113,7 @@ def _examine(base: KnowledgeBase, sampled: SampledChecks) -> Iterator[Problem]:
             yield from _table(block, [promise for promise in suite.promises if promise.output in block.results])
     yield from unreachable(base)
     yield from _unused(base)
+    yield from _drugs_without_cautions(base)
     for name in base.owners:
         if base.output(name).kind == "only":
             yield from sampled.contradictions(name)
@@ -165,3 +166,12 @@ def _unused(base: KnowledgeBase) -> Iterator[Problem]:
             yield Problem(
                 str(base.folder / VOCABULARY), key.line, "warning", "unused", f"no rule reads {name}", advice, name
             )
+
+
+def _drugs_without_cautions(base: KnowledgeBase) -> Iterator[Problem]:
+    """Such as a brand name or a misspelling."""
+    known = {drug for _, rule in base.sayings for drug in rule.avoid}
+    for block, rule in base.sayings:
+        if drug := next((drug for choice in rule.choices for drug in choice if drug not in known), ""):
+            found = f"no allergy or other caution rules out {drug}, so any patient may be offered it"
+            yield Problem(block.file, rule.line, "warning", "drug", found + suggest(drug, known), "", rule.id)

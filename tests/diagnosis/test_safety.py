@@ -295,6 +295,22 @@ def test_rules_that_fail_their_checks_say_so_in_every_format(edited_rules, fault
     assert words[fault] in " ".join(render(dss.diagnose(TOOTHACHE, rules=folder), format).split())
 
 
+def test_the_name_of_a_failing_case_reaches_no_other_patients_report(edited_rules):
+    folder = edited_rules(
+        "cases.yaml", "\ncases:\n", "\ncases:\n  Mrs Roe: {chart: {}, expect: {urgency: emergency}}\n"
+    )
+    notice = dss.diagnose(TOOTHACHE, rules=folder).report.rules_notice
+    assert "fail 1 of" in notice and "Roe" not in notice
+
+
+def test_a_drug_in_a_clinics_own_wording_is_followed_by_what_rules_it_out(edited_rules):
+    ours = "\nrules:\n  ours: {if: night_pain, say: Give Naproxen at night., source: Us}\n"
+    diagnoser = dss.Diagnoser(edited_rules("other-pain.yaml", "\nrules:\n", ours))
+    for warfarin, caution in (("no", ""), ("yes", " Avoid NSAIDs, because of the risk of bleeding.")):
+        report = diagnoser.diagnose({"night_pain": "yes", "anticoagulants": warfarin}).report
+        assert f"Give Naproxen at night.{caution}" in [advice.text for advice in report.recommendations]
+
+
 def test_a_missing_file_is_named_once_and_not_through_each_rule_that_needs_it(edited_rules):
     folder = edited_rules("alerts.yaml", "Possible sepsis.", "Sepsis?")
     (folder / "injuries.yaml").rename(folder / "injuries.yaml.txt")

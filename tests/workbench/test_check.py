@@ -190,3 +190,8 @@ def test_a_fis_file_is_checked_for_gaps_and_cut_offs(cli, tmp_path):
 def test_a_broken_file_is_a_problem_and_never_a_crash(texts, text):
     problems = workbench.check({**texts, "alerts.yaml": text})
     assert any(problem.file == "alerts.yaml" and problem.severity == "error" for problem in problems)
+
+
+def test_a_drug_that_no_caution_names_is_pointed_out(texts):
+    (problem,) = check(set_cells(texts, "formulary", {"antibiotics": {"choices": "amoxycillin, metronidazole"}}))
+    assert (problem.kind, problem.rule) == ("drug", "antibiotics") and "'amoxicillin'" in problem.message

@@ -203,6 +203,8 @@ class Sentences:
             if path[0] in ("expect", "never"):
                 return "; ".join(f"{REPORT_PARTS.get(n, in_words(n))} “{self.answer(n, v)}”" for n, v in value.items())
             parts = ((self.label(name), self.field(place, (*path, name), part)) for name, part in value.items())
+            if path == ("chart", "teeth"):
+                return "; ".join(f"{tooth.upper()} with {text}" for tooth, text in parts)
             return ", ".join(name if text in ("", "yes") else f"{name} ({text})" for name, text in parts)
         if isinstance(value, list):
             return ", ".join(self.field(place, path, item) for item in value)
@@ -238,6 +240,7 @@ _PLAINER: Mapping[str, str] = {
     "a finding or a block's output": "a finding",
     "an output of this block": "something that this subject concludes",
     "Put back the rule that did so, with no further condition on it": "No change may do that",
+    "unknown key": "there would be no finding",
     "'say:'": "its wording",
     "'if:'": "a condition",
     "'then:'": "a conclusion",

@@ -30,6 +30,8 @@ def read_typed(text: str, base: KnowledgeBase, block: str) -> Condition:
         return parser.condition(text)
     text = re.sub(r"^(?:if|when) |,(?= (?:and|or) )|\.$", "", " ".join(text.lower().split()))
     names = {other: name for name, word in parser.scope.items() for other in (*word.names, name)}
+    for label in filter(re.compile("[(),]").search, names):  # the language would take these signs for its own
+        text = re.sub(re.escape(label).replace("_", "[ _-]"), names[label], text)
     known = {*names, *(spelling for word in parser.scope.values() for spelling in word.spellings)}
 
     def negated(match: re.Match[str]) -> str:

@@ -147,9 +147,10 @@ def test_typing_goes_on_through_a_colleagues_save_and_both_changes_are_kept(page
 
 def test_a_disagreement_leads_to_the_row_that_decided_it_and_to_those_that_it_implies(page):
     chart = {"tooth": "FDI 46", "cold": "exaggerated", "percussion": "none", "caries": "deep", "notes": "A secret"}
-    handed = json.dumps({"symptoms": chart | {"reference": "A secret"}})
+    handed = json.dumps({"symptoms": chart | {"reference": "A secret", "asthma": "no", "diabetes": "yes"}})
     page.evaluate("(text) => ((localStorage['dss.disagree'] = text), (location.hash = 'disagree'))", handed)
     page.locator("#name").fill("Sharp to cold over deep caries")
+    assert [page.get_by_label(label, exact=True).count() > 0 for label in ("Asthma", "Diabetes")] == [False, True]
     page.get_by_label("Value for pulp").select_option(label="Symptomatic irreversible pulpitis")
     expect(page.locator(".verdict").nth(1)).to_have_text("Fails: reversible pulpitis")
     expect(page.locator("#reasons")).to_contain_text("Reversible pulpitis")

@@ -73,6 +73,13 @@ def test_the_editor_reads_everyday_comparisons_and_negations(base, typed, meant)
     assert read_typed(typed, base, "alerts") == base.parsers["alerts"].condition(meant)
 
 
+def test_a_label_with_brackets_or_a_comma_can_be_typed(texts):
+    vocabulary = texts["vocabulary.yaml"].replace("label: trouble swallowing", 'label: "Sore throat (dry, tight)"')
+    base = parse_rules(texts | {"vocabulary.yaml": vocabulary})
+    typed = read_typed("(sore throat (dry, tight) or fever)", base, "alerts")
+    assert typed == base.parsers["alerts"].condition("dysphagia or fever")
+
+
 @pytest.mark.parametrize(
     ("typed", "told"),
     [

@@ -126,11 +126,10 @@ async function overrule() {
 
 /** Hand the findings, with nothing that tells who the patient is, to the rule editor. It removes them as it opens. */
 function disagree() {
-  const { urgency, culprit, lead, unread } = page.answer;
+  const { unread } = page.answer;
   const symptoms = page.visit.chart();
   for (const { key, tooth } of unread) delete (tooth ? symptoms.teeth[`FDI ${tooth}`] : symptoms)[key];
-  const answer = { urgency, culprit, pulpal: lead.pulpal, apical: lead.apical };
-  localStorage["dss.disagree"] = JSON.stringify({ symptoms, answer });
+  localStorage["dss.disagree"] = JSON.stringify({ symptoms });
   open("/editor#disagree", "_blank");
 }
 

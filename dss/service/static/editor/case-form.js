@@ -11,6 +11,8 @@ import { field, iconButton, listOf, nameOf, titleOf } from "./widgets.js";
 const MAIN_ANSWERS = ["urgency", "pulpal", "apical"];
 const PRIVATE = ["reference", "date", "notes", "images"];
 
+/** One tap on "None" answers a dozen of these, and a blank means the same. */
+const isAbsent = (word, value) => value === "no" && word?.role === "sign" && word.belongs_to === "patient";
 const answerOf = (part) => draft.rules.answers.find(({ name }) => name === part);
 
 /** Open the chart that the chairside page handed over, with today's answers as the ones to correct. */
@@ -19,7 +21,7 @@ export async function openDisagreement() {
   localStorage.removeItem("dss.disagree");
   if (!handed) return;
   const chart = JSON.parse(JSON.stringify(handed.symptoms), (key, value) =>
-    PRIVATE.includes(key) ? undefined : value,
+    PRIVATE.includes(key) || isAbsent(draft.word(key), value) ? undefined : value,
   );
   const result = await ask("trial", { ...draft.body, chart });
   if (result.problem) throw new Error(result.problem);
@@ -180,7 +182,7 @@ export function openCase({ entry, title = entry ? titleOf(entry) : "", chart, ex
       trial.load(structuredClone(editor.chart));
       announce(
         told && !rows.every(holds)
-          ? "The test case is added, and fails as yet. Change one of the rules that decided it, or save it as a reminder."
+          ? "The test case is added, and fails as yet. Change one of the rules that decided it."
           : "The test case is added.",
       );
     },

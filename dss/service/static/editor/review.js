@@ -75,7 +75,7 @@ async function load(options) {
       errors.map((problem) => problemItem(problem, options, !found.diff)),
     ),
     section(
-      "Changed on both sides",
+      "Changed on both sides: choose which to keep",
       found.conflicts.map((conflict) => conflictItem(conflict, options)),
     ),
     section(
@@ -202,7 +202,7 @@ function cases(failed, savable) {
     "label",
     { class: "tick" },
     el("input", { id: "accept", type: "checkbox", required: true }),
-    "Save all the same",
+    "Save all the same. Every report will then say that a test case fails.",
   );
   return el(
     "section",

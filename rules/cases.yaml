@@ -408,6 +408,9 @@ cases:
   an allergy in the notes, and one that dss does not know:
     chart: {cold: no_response, swelling: diffuse, allergies: latex, notes: allergic to penicillin}
     expect: {alerts: [history_in_notes, other_allergies], avoid: [amoxicillin]}
+  a red flag in the notes, and a condition that dss does not know:
+    chart: {cold: lingering, conditions: gout, notes: cannot swallow}
+    expect: {urgency: same_day, alerts: [signs_in_notes, other_conditions]}
   a lasting ulcer in a patient on antiresorptives:
     chart: {age: 77, antiresorptives: yes, ulcer_weeks: 9}
     expect: {alerts: [possible_osteonecrosis]}

@@ -40,7 +40,7 @@ rules:
   # Caries
   recall_film:
     if: image is known and untested and not (complaint or deep_caries)
-    say: Without symptoms, a film alone calls for no pulp test. A diagnosis needs the symptoms and tests of the tooth.
+    say: A film alone gives no diagnosis. That needs the symptoms and tests of the tooth.
     source: *judgement
     skip: [pulpal, apical]
   confirm_depth:
@@ -63,7 +63,7 @@ rules:
     say: Little dentine may be left over the pulp, by a measurement checked only on simulations. Plan for a possible exposure.
     source: *judgement
   examine_marks:
-    if: any_lesion is known and (film_caries is unknown or not complaint) and not needs_hospital
+    if: any_lesion is known and (film_caries is unknown or not complaint) and complaint_source is not another_tooth and not needs_hospital
     about: patient
     say: Examine each marked tooth. Burn-out, overlaps and liners imitate caries, so restore nothing on a mark alone.
     source: *iccms

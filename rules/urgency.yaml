@@ -101,5 +101,7 @@ rules:
     if: caries is one of (deep, pulp) or (caries is unknown and film_caries_deep is above 0.5)
     then: urgency is soon
   lesion_at_recall:
-    if: untested and caries is unknown and (any_deep_lesion is above 0.5 or any_apical_lesion is above 0.5) and complaint_source is unknown
+    if: >-
+      untested and caries is unknown and (any_deep_lesion is above 0.5 or any_apical_lesion is above 0.5)
+      and film_caries_deep is not above 0.5 and complaint_source is unknown
     then: urgency is soon

@@ -448,7 +448,7 @@ keys:
       range: [30, 45]
       units: {c: [1, 0], °c: [1, 0], f: [0.555556, -17.77778], °f: [0.555556, -17.77778]}
       ucum: Cel
-      codes: [http://loinc.org|8310-5]
+      codes: [http://loinc.org|8310-5, loinc|8328-7 8331-1 8332-9 8333-7 75539-7 76011-6]  # then by where it was taken
       phrase: "a temperature of {temperature_c} °C"
     fever: {belongs_to: patient, names: [pyrexia]}
     malaise: {belongs_to: patient}

@@ -238,3 +238,16 @@ def test_users_text_stays_text_in_the_reports():
     assert (page.count("<svg"), page.count('src="data:image/png')) == (2, 1)
     assert not re.search(r'(src|href)="http', page)
     assert "\x1b" not in render(result)
+
+
+def test_a_mark_that_was_examined_is_not_sent_for_examination_because_its_neighbour_was_too():
+    teeth = {"FDI 35": {"cold": "normal", "percussion": "none"}, "FDI 36": {"cold": "lingering", "caries": "deep"}}
+    chart = {"spontaneous_pain": "moderate", "teeth": teeth}
+    for marked, advised in ((1, False), (2, True)):
+        result = diagnose(chart, {"it": seeing(lesion(0.9, marked))}, "panoramic")
+        assert ("Examine each marked tooth" in render(result, "note")) == advised
+
+
+def test_a_deep_lesion_on_a_film_alone_is_cited_once_and_gets_no_contrary_advice():
+    text = " ".join(render(diagnose({}, {"it": seeing(lesion(0.9))}), "text").split())
+    assert "test the pulp" in text and "no pulp test" not in text and "anywhere" not in text

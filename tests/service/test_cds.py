@@ -347,3 +347,8 @@ def test_hl7s_requests(client, shared, name, status):
     response = client.post(URL, json=request)
     assert response.status_code == status
     assert status != 200 or response.json() == {"cards": []}
+
+
+def test_a_temperature_counts_wherever_it_was_taken(client):
+    oral = temperature(40.5) | {"code": coded("http://loinc.org", "8331-1")}
+    assert cards(client, *PULPITIS, oral)[0]["indicator"] == "critical"

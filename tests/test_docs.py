@@ -72,7 +72,8 @@ def test_the_first_steps(workplace, cli):
     formulary = workplace / "clinic" / "formulary.yaml"
     formulary.write_text(text(formulary).replace(old, new), encoding="utf-8")
     assert "phenoxymethylpenicillin" in cli(*review[0]).out
-    assert [cli(*command).code for command in review[1:]] == [0, 0]
+    assert cli(*review[1]).code == 0
+    assert "phenoxymethylpenicillin, or else amoxicillin" in " ".join(cli(*review[2]).out.split())
     exec(blocks(page, "python")[0], {})
 
 

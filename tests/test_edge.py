@@ -120,7 +120,7 @@ def edge(tmp_path_factory):
     path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
 
     def run(*arguments):
-        env = os.environ | {"PYTHONPATH": path}
+        env = os.environ | {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8"}
         return subprocess.run([sys.executable, *arguments], env=env, cwd=folder, capture_output=True, encoding="utf-8")
 
     return run

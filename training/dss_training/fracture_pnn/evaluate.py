@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import compress
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
+from tqdm import tqdm
 
-from dss import Abstain, InputError
+from dss import Abstain, Host, InputError
 from dss_fracture_pnn.lines import Vector
 from dss_fracture_pnn.masks import Mask
-from dss_fracture_pnn.model import Model
+from dss_fracture_pnn.model import THRESHOLD, Model
 from dss_fracture_pnn.pnn import PNN
 from dss_fracture_pnn.recipes import Recipe
-from dss_fracture_pnn.store import installed
+from dss_fracture_pnn.store import NAME, installed
+from dss_training.fracture_pnn.cracked_volumes import intact_scans, with_cracks
 from dss_training.fracture_pnn.drawn_cracks import DRAWN_HELP, labelled, periapicals
 from dss_training.fracture_pnn.fit import SIGMAS, choose_sigma
 from dss_training.fracture_pnn.labelled_teeth import (
@@ -50,11 +53,17 @@ def evaluate(
     mixed: Annotated[bool, typer.Option(help="Molars too, some with posts, in air, acrylic and bone.")] = False,
     jaws: Annotated[bool, typer.Option(help="Teeth of every type, each in a jaw.")] = False,
     drawn: Annotated[str | None, typer.Option(metavar="SPLIT", help=DRAWN_HELP)] = None,
+    intact: Annotated[bool, typer.Option(help="FOLDER holds CBCT of intact teeth, to draw cracks into.")] = False,
 ) -> None:
     """Repeat the paper's experiment on phantom premolars, or measure the model in use on a folder.
 
     With a folder and --recipe, the experiment is run on the folder's teeth as well.
     """
+    if (drawn or intact) and not folder:
+        raise InputError("give the FOLDER of scans that the cracks are to be drawn into")
+    if folder and intact:
+        _with_drawn_cracks(folder)
+        return
     if recipe or not folder:
         import sklearn  # noqa: F401  # The experiment needs it, and reading the teeth first takes minutes.
     if folder and drawn:
@@ -76,6 +85,22 @@ def evaluate(
         examples = from_phantom(chosen, each, list(Recipe))
         _experiment(examples, [recipe] if recipe else recipes_for(each), sigma)
         _model_in_use(examples)
+
+
+def _with_drawn_cracks(folder: Path) -> None:
+    host, rows = Host(), []
+    for tooth, whole in enumerate(tqdm(intact_scans(folder), "teeth", disable=None)):
+        for width, scan in with_cracks(whole, tooth):
+            marks = host.analyze(scan, only=[NAME]).marks
+            found = (mark.finding.probability for mark in marks if mark.finding.kind == "root_fracture")
+            rows.append((tooth, width, next(found, np.nan)))
+    teeth, widths, answers = np.transpose(rows)
+    scores = np.where(np.isnan(answers), widths == 0, answers)
+    print(f"The model in use abstained on {np.isnan(answers).sum()} of {len(answers)} scans.")
+    print(table(binary_metrics(widths > 0, scores, teeth)))
+    for width in np.unique(widths):
+        flagged = scores[widths == width] >= THRESHOLD
+        print(f"{f'Crack of {width:g} mm' if width else 'Intact'}: {flagged.sum()} of {len(flagged)} flagged")
 
 
 def _truth(teeth: Teeth) -> Mask:

@@ -17,7 +17,7 @@ Image = NDArray[np.float32]
 GREY_RANGE = (-0.25, 2.5)
 """Of a standardised volume."""
 _GREY_SAMPLES = 100_000
-_MARGIN_MM = 1.5
+_PAST_APEX_MM, _PAST_CROWN_MM = 2.5, 0.75
 _DEPTH_MULTIPLE = 4
 
 
@@ -127,8 +127,8 @@ class ToothSections:
         voxels = np.argwhere(tooth.mask[:: stride[0], :: stride[1], :: stride[2]]) * stride
         axes = _upright_axes(tooth, points := grid.place(voxels))
         points = points @ axes
-        low, high = points.min(axis=0), points.max(axis=0)
-        depth = _DEPTH_MULTIPLE * round((high[0] - low[0] + 2 * _MARGIN_MM) / cls.STEPS[0] / _DEPTH_MULTIPLE)
+        low, high = points.min(axis=0) - (_PAST_APEX_MM, 0, 0), points.max(axis=0) + (_PAST_CROWN_MM, 0, 0)
+        depth = _DEPTH_MULTIPLE * round((high[0] - low[0]) / cls.STEPS[0] / _DEPTH_MULTIPLE)
         frame = Frame.around(axes @ (low + high) / 2, axes * cls.STEPS, (depth, cls.SIDE, cls.SIDE))
 
         root = voxels[points[:, 0] <= np.percentile(points[:, 0], 65)]

@@ -1,6 +1,6 @@
 """The pulp of an upright tooth. Points are (section, row, column) in millimetres from its first voxel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ SECTION_MM, PIXEL_MM, _ = ToothSections.STEPS
 MIDDLE = np.s_[..., 8:-8, 8:-8]
 """The part of a section that the 2-D networks see."""
 _SHORTEST_IN_ROOT_MM, _SHORTEST_IN_CROWN_MM = 1, 4
+_CLEAR_CENTRELINE = 0.15
+_LONGEST_TIP_MM, _TIP_WIDTH_MM = 4, 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,18 @@ def segment(sections: ToothSections) -> Segmentation:
     body, pulp, centreline = section_maps(model("sections"), sections.image)
     if has_slice_unet():
         pulp = _pulp_by_slice(sections.image)
-    inside = sections.inside
-    return Segmentation(sections, (body > 0.5) & inside, _without_strays(pulp * inside), centreline * inside)
+    inside = _with_tips(sections.inside, body > 0.5, centreline > _CLEAR_CENTRELINE)
+    pulp = _without_strays(pulp * inside)
+    return Segmentation(replace(sections, inside=inside), (body > 0.5) & inside, pulp, centreline * inside)
+
+
+def _with_tips(inside: Mask, body: Mask, canals: Mask) -> Mask:
+    """In dense bone the tooth's coarser outline can stop short of an apex. It is led on along its own canals."""
+    downwards = np.zeros((3, 3, 3), bool)
+    downwards[0] = downwards[1, 1, 1] = True
+    beyond = ndimage.binary_dilation(canals & inside, downwards, round(_LONGEST_TIP_MM / SECTION_MM), canals & body)
+    side = round(_TIP_WIDTH_MM / PIXEL_MM)
+    return inside | (ndimage.maximum_filter(beyond & ~inside, (1, side, side)) & body)
 
 
 def _pulp_by_slice(image: Image) -> Image:

@@ -26,6 +26,8 @@ _REPEATS = 40
 _ENAMEL_GREY, _ENAMEL_SHARE = 1.2, 0.2
 _UNDER_ENAMEL = (0.55, 0.8)
 """Dentine's grey as a share of enamel's."""
+_ROUGHEST = 0.5
+"""How far a root's greys may usually lie from dentine's, as a share of its contrast. Heavy streaks reach 0.36."""
 _SMALLEST_CROWN_MM2 = 22.0
 CORE_PIXELS = 6
 """A section holds a root if something is left after its outline is worn down by this much."""
@@ -71,7 +73,7 @@ def find_root(scan: Scan, teeth: Sequence[Finding]) -> RootSections:
     if not erode(outline, CORE_PIXELS).any() or np.isnan(inner).all() or np.isnan(around).all():
         raise Abstain(NO_ROOT)
     surround, dentine = np.nanpercentile(around, 20), np.nanpercentile(inner, 55)
-    if dentine <= surround:
+    if np.nanmedian(abs(inner - dentine)) >= _ROUGHEST * (dentine - surround):
         raise Abstain(NO_ROOT)
     greys = np.nan_to_num((greys - surround) / (dentine - surround))
     if len(greys) == 1 and not _crosses_a_root(greys[0], outline[0]):

@@ -122,7 +122,7 @@ def test_in_a_jaw_a_crack_counts_only_for_its_own_tooth():
 
 def test_places_are_in_the_whole_file():
     scan = scan_of(volume(0.2).pixels)
-    plain, moved = (read(replace(scan, grid=grid)) for grid in (None, Grid((900,) * 3, (5, 60, 700), np.eye(4))))
+    plain, moved = (read(replace(scan, grid=Grid((900,) * 3, at, np.eye(4)))) for at in ((0, 0, 0), (5, 60, 700)))
     assert np.subtract(moved.findings[0].box, plain.findings[0].box).tolist() == pytest.approx([700, 60] * 2, abs=1)
     assert np.subtract(moved.findings[0].details["slices"], plain.findings[0].details["slices"]) == pytest.approx(
         [5, 5], abs=1

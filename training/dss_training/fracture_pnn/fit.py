@@ -39,7 +39,8 @@ def fit(teeth: Sequence[Lines], fractured: Mask, recipe: Recipe, sigma: float | 
             sections = np.percentile(teeth[i].sections, [40, 50, 60], method="nearest")
             middle[i] = [scores[teeth[i].sections == section].max() for section in sections]
     calibration = np.array([_platt(middle.ravel(), fractured.repeat(3)), _platt(whole, fractured)])
-    limit = MARGIN * float(np.percentile(strangeness, 99))
+    # In the network's few features, the rare teeth are those with the plainest cracks.
+    limit = MARGIN * float(np.percentile(strangeness, 100 if recipe == Recipe.NETWORK else 99))
     return replace(_build(teeth, fractured, recipe, sigma), calibration=calibration, limit=limit), whole
 
 

@@ -32,6 +32,8 @@ from dss_training.metrics import Estimate, binary_metrics
 
 FEWEST = 4
 """Teeth of each class; cross-validation needs some to learn from and some to leave out."""
+PRIOR_ODDS = 1 / 3
+"""Of a fracture, for a CBCT model from the phantom. It then flags one simulated intact tooth in 50."""
 
 
 def train(
@@ -60,6 +62,8 @@ def train(
     else:
         examples = from_phantom(specimens(teeth, TRAINING, LEARNT_WIDTHS, VARIED), modality or Modality.CBCT, recipes)
     model, auc = fit_teeth(examples, recipe or recipes_for(examples[0].modality)[0], sigma)
+    if examples[0].specimen and examples[0].modality == Modality.CBCT:
+        model = replace(model, calibration=model.calibration + np.array([0, np.log(PRIOR_ODDS)]))
     path = output / f"{examples[0].modality}.npz"
     try:
         output.mkdir(parents=True, exist_ok=True)

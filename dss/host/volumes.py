@@ -127,7 +127,8 @@ class ToothSections:
         voxels = np.argwhere(tooth.mask[:: stride[0], :: stride[1], :: stride[2]]) * stride
         axes = _upright_axes(tooth, points := grid.place(voxels))
         points = points @ axes
-        low, high = points.min(axis=0) - (_PAST_APEX_MM, 0, 0), points.max(axis=0) + (_PAST_CROWN_MM, 0, 0)
+        low, high = points.min(axis=0), points.max(axis=0)
+        low[0], high[0] = low[0] - _PAST_APEX_MM, high[0] + _PAST_CROWN_MM
         depth = _DEPTH_MULTIPLE * round((high[0] - low[0]) / cls.STEPS[0] / _DEPTH_MULTIPLE)
         frame = Frame.around(axes @ (low + high) / 2, axes * cls.STEPS, (depth, cls.SIDE, cls.SIDE))
 

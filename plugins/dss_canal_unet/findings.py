@@ -1,6 +1,7 @@
 """From the tooth meant to what the plugin reports."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ _PAST_APEX_MM = 0.5
 """A scan must reach this far beyond a canal for its end to be the apex."""
 _ORIFICE_SECTIONS = 6
 _WIDEST_MB2_MM = 1.0
+_SECOND_TRACK_ODDS = 3
+"""A second track in the mesiobuccal root multiplies the CNN's odds of an MB2 by this."""
 _CANAL_MARGIN = np.array([[0, -0.5, -0.5], [0, 0.5, 0.5], [0, -0.5, 0.5], [0, 0.5, -0.5]])
 
 
@@ -77,7 +80,11 @@ def _mesiobuccal(tooth: Segmentation, tracks: list[TracedCanal]) -> Mesiobuccal:
         expected = number or len(tracks) > 2 or details.get("tooth_type") == "molar"
         raise Abstain("it is not clearly a three-rooted upper molar" if expected else "")
     root = read_root(tooth, namings)
-    if root.probability < THRESHOLD and len(by_root(tracks, root.roots)["DB"]) > 1 and len(namings) > 1:
+    traced = by_root(tracks, root.roots)
+    if len(traced["MB"]) > 1:
+        raised = _SECOND_TRACK_ODDS * root.probability
+        root = replace(root, probability=raised / (raised + 1 - root.probability))
+    if root.probability < THRESHOLD and len(traced["DB"]) > 1 and len(namings) > 1:
         raise Abstain("the root with two canals does not look like the mesiobuccal one")
     return root
 

@@ -35,7 +35,8 @@ class Node:
 
 
 class Text(Node, str):
-    pass
+    lacks_colon = False
+    """Whether it is a name that stands alone in braces, to which YAML gives an empty value."""
 
 
 class Items(Node, list):
@@ -118,6 +119,8 @@ class _Builder:
                     raise error_at(self.source, key.line, f"'{key}' is given twice; {how}")
                 if depth == 0 and key.lower() == "teeth":
                     self.check_teeth(key.line)
+                if node.in_braces and value == "":
+                    key.lacks_colon = not re.search(rf"{re.escape(key)}\W?\s*:", self.lines[key.line - 1])
                 key.last_line = self.last_line
                 node[key] = value
         node.line, node.last_line = line, self.last_line

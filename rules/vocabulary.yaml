@@ -71,7 +71,7 @@ keys:
       belongs_to: patient
       role: supporting
       range: [0, 120]
-      units: {y: [1, 0], yo: [1, 0], yrs: [1, 0], years: [1, 0], months: [0.083333, 0]}
+      units: {y: [1, 0], yo: [1, 0], yrs: [1, 0], year: [1, 0], years: [1, 0], mo: [0.083333, 0], months: [0.083333, 0]}
       ucum: a
       help: In years.
       phrase: ""
@@ -308,7 +308,7 @@ keys:
       belongs_to: complaint
       role: supporting
       range: [0, 2600]
-      units: &weeks {w: [1, 0], weeks: [1, 0], days: [0.142857, 0], months: [4.35, 0]}
+      units: &weeks {w: [1, 0], week: [1, 0], weeks: [1, 0], day: [0.142857, 0], days: [0.142857, 0], month: [4.35, 0], months: [4.35, 0]}
       ucum: wk
       phrase: "a swelling of {swelling_weeks} weeks"
     ulcer_weeks:
@@ -429,7 +429,7 @@ keys:
       belongs_to: either
       role: supporting
       range: [0, 100000]
-      units: {min: [1, 0], minutes: [1, 0], mins: [1, 0], h: [60, 0], hour: [60, 0], hours: [60, 0]}
+      units: {min: [1, 0], minutes: [1, 0], mins: [1, 0], h: [60, 0], hr: [60, 0], hrs: [60, 0], hour: [60, 0], hours: [60, 0]}
       ucum: min
       phrase: ""
     head_injury:

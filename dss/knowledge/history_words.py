@@ -26,6 +26,7 @@ _NEW_STATEMENT = re.compile(
 _ITEM_END = re.compile(r"[,;&+](?![^(]*\))|\band\b")
 _DENIAL = re.compile(r"\b(?:no|not(?! able)|nil|none|never|denies|without)\b.*")
 _ALLERGY_WORD = re.compile(r"allerg|intoleran")
+_SOLE_ALLERGY = re.compile(r"(?:allerg\w*|nkda|nka)\W+(?:except|apart from|other than)")
 _BAD_REACTION = re.compile(
     r"anaphyla|\breact|\brash|\bhives|\bwheez|\bavoid|contraindicat|\bcan(?:no|['\u2019]?)t (?:take|have|tolerate)"
 )
@@ -90,7 +91,7 @@ class HistoryWords:
         stated, clauses = _stated(sentence), [clause.strip() for clause in _CLAUSE_END.split(sentence)]
         if _BAD_REACTION.search(stated):
             meant = clauses
-        elif _ALLERGY_WORD.search(stated):
+        elif _ALLERGY_WORD.search(stated) or _SOLE_ALLERGY.search(sentence):
             meant = [clause for clause in clauses if _ALLERGY_WORD.search(clause) or not _TAKEN.search(clause)]
             if "allergic to" not in stated and not self._named(", ".join(meant), ALLERGY):  # "had penicillin, allergic"
                 meant = clauses

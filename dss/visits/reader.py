@@ -136,6 +136,8 @@ class _VisitReader:
         for name, (written, node) in entries.items():
             with self.problems.at(written):
                 items = [] if name not in HISTORY_LISTS else node if isinstance(node, list | tuple) else [node]
+                if any(isinstance(item, Mapping) for item in items):
+                    raise InputError(f"{name} takes a list of names, without colons")
                 if text := ", ".join(filter(None, (_text("notes", item) for item in items))):
                     yield (line := f"{HEADINGS[HISTORY_LISTS[name]]}: {', '.join(text.splitlines())}")
                     for key in history_words(self.vocabulary).read(line).keys:
@@ -160,6 +162,9 @@ class _VisitReader:
                 known = [other for other, key in spellings.items() if key in self.vocabulary.keys]
                 hint = _layout_hint(str(written), node) or suggest(name, [*known, *own_keys])
                 self._refuse(tooth, name, written, node, f"unknown key '{name[:60]}'{hint}")
+            elif getattr(written, "lacks_colon", False):
+                how = f"write '{written}: yes' or its value, or put quotes round text that has commas"
+                self.problems.add(f"'{written}' has no value; {how}", _line(written))
             elif name in entries:
                 twice = f"{name} is given twice, as '{entries[name][0]}' and '{written}'; keep one"
                 self.problems.add(twice, _line(written))

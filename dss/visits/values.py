@@ -21,6 +21,8 @@ _POCKETS = re.compile(r"\d\d?(?:[, /]+\d\d?){2,5}")
 
 def as_one_number(key: Key, text: str) -> str:
     """One number for "about 30 s", for a range such as "6-7/10", and for the pockets round a tooth."""
+    if key.numbers and re.fullmatch(r"\d\d?,(?![05]$)\d\d?", text):
+        raise InputError(f"{key.name}: '{text}' could be one number or two; write the larger, or a decimal point")
     if key.numbers and _POCKETS.fullmatch(text):
         return max(re.findall(r"\d+", text), key=int)
     return _RANGE.sub(lambda ends: f"{(int(ends[1]) + int(ends[2])) / 2:g}", _ABOUT.sub("", text))

@@ -34,6 +34,8 @@ def alerts(result):
         ("no swelling pt is pregnant", "ibuprofen"),
         ("no meds allergic to penicillin", "amoxicillin"),
         ("came out in hives with Augmentin", "amoxicillin"),
+        ("no allergies except penicillin", "amoxicillin"),
+        ("NKDA, apart from Augmentin", "amoxicillin"),
         ("pen allergy", "amoxicillin"),
         ("had penicillin - rash", "amoxicillin"),
         ("had penicillin, allergic", "amoxicillin"),

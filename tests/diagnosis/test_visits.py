@@ -233,6 +233,7 @@ def test_another_condition_takes_the_place_of_an_undetermined_pulp(chart, condit
         ("tooth: FDI 24\ncold: normal\ntooth: FDI 26\n", "under 'teeth:'"),
         ("FDI 24:\n  cold: normal\n", "under 'teeth:'"),
         ("teeth:\n- FDI 24:\n  cold: normal\n", "indented under it"),
+        ("teeth:\n  FDI 24: {cold: , swelling: localised, pus}\n", "'pus' has no value"),
         ("teeth:\n  FDI 24: {cold:normal}\n", "a space after the colon"),
     ],
 )

@@ -61,6 +61,7 @@ def configure(app: FastAPI, certificate: Path | None = None) -> uvicorn.Config:
         app,
         http=TimedConnection,
         ws="none",
+        log_config=None,  # its own would close every logging handler in the process
         log_level="warning",
         access_log=False,  # a caller can put anything in a URL
         proxy_headers=False,

@@ -17,7 +17,7 @@ PROSE_SECTIONS = {"outputs", "ambiguous", "not_assessed"}
 """The same holds for each value directly under these."""
 OPENING_QUOTES, CLOSING_QUOTES = "\u201c\u201e\u2018\xab", "\u201d\u201c\u2019\xbb"
 
-_STAND_INS = {sign: chr(0xFDD0 + n) for n, sign in enumerate("#:&>-?")}  # Unicode reserves these for a program's use
+_STAND_INS = {sign: chr(0xFDD0 + n) for n, sign in enumerate("#:&-?")}  # Unicode reserves these for a program's use
 _MASK, _UNMASK = str.maketrans(_STAND_INS), str.maketrans({new: old for old, new in _STAND_INS.items()})
 
 _ENTRY = re.compile(r"""( *(?:- +)?)["']?([^\s#:"'][^#:"']*?)["']?[ \t]*:(?:[ \t]+|$)""")
@@ -25,8 +25,8 @@ _IN_BRACES = re.compile(rf"([{{,]\s*(?:{'|'.join([NOTES, *PROSE])})\s*:\s+)([^\s
 _NOT_PLAIN = re.compile(r"""(?:&\S+\s+)?["'{\[|>*]""")
 _COMMENT = re.compile(r"(?:^ ?|  |\t)#(?:\s(?!\d)|$)")
 _TOOTH_NUMBER = re.compile(r"^( *(?:tooth\s*:\s+[a-z ]*|(?:universal|fdi) +))#(?= ?[0-9a-t]{1,2}\b)", re.IGNORECASE)
-_CHART_SIGN = re.compile(r"(?<=:) +(?:>(?==? ?\d)|[-?](?=\s*(?:[,}#]|$)))")
-"""As in `probing: >6`, which to YAML is an empty paragraph, and `percussion: -`."""
+_CHART_SIGN = re.compile(r"(?<=:) +[-?](?=\s*(?:[,}#]|$))")
+"""As in `percussion: -`, which to YAML starts a list."""
 _CURLY = re.compile(rf"[{OPENING_QUOTES}]([^\u201c\u201d\u201e\u2018\xab\xbb]*)[{CLOSING_QUOTES}]")
 
 

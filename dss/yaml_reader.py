@@ -67,8 +67,9 @@ def parse_yaml(text: str, source: str) -> Any:
         documents = [tree for tree in _Builder(text, source).documents() if tree != ""]
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
-        hint = _NO_BOUNDS if _BOUND.search(text) and "block scalar" in (error.context or "") else _LAYOUT
-        raise error_at(source, mark.line + 1 if mark else 1, f"not YAML ({error.problem}); {hint}") from error
+        line = mark.line if mark else 0
+        bound = any(map(_BOUND.search, split_lines(text)[line : line + 1]))
+        raise error_at(source, line + 1, _NO_BOUNDS if bound else f"not YAML ({error.problem}); {_LAYOUT}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise error_at(source, 0, "holds characters that are not text; save the file as UTF-8") from error
     if len(documents) > 1:

@@ -91,6 +91,9 @@ def test_a_dentist_adds_a_finding_with_advice_and_a_case_changes_a_limit_and_und
     expect(page.locator("#done")).to_be_hidden()
     pick(page.get_by_label("A fever is an emergency from"), "44")
     expect(page.locator("#trouble")).to_contain_text("is not always called an emergency")
+    with page.expect_response("**/draft"):  # the page looks at the rules again, as it does after anyone's save
+        page.evaluate("dispatchEvent(new StorageEvent('storage', {key: 'editToken'}))")
+    expect(page.locator("#trouble")).to_contain_text("is not always called an emergency")
     expect(page.get_by_label("A fever is an emergency from")).to_have_value("40")
     expect(page.get_by_label("Cold pain counts as lingering from")).to_have_value("9")
     pick(page.get_by_label("Cold pain counts as lingering from"), "12")

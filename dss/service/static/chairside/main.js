@@ -1,7 +1,7 @@
 // The chairside page: one visit, diagnosed again at every change.
 
 import { call, request, watchHealth } from "../shared/api.js";
-import { attempt, byId, say } from "../shared/dom.js";
+import { attempt, byId, inBackground, say } from "../shared/dom.js";
 import { setUpAnswer } from "./answer.js";
 import { keepAnswering } from "./asking.js";
 import { setUpChart } from "./chart.js";
@@ -76,7 +76,7 @@ function listen() {
 
 await followLink();
 await watchHealth(() => {
-  attempt(() => loadVocabulary().then(() => emit("change")));
+  inBackground(() => loadVocabulary().then(() => emit("change")));
   watchTray();
 });
 while (!page.vocabulary) await loadVocabulary().catch(() => new Promise((resolve) => setTimeout(resolve, 2000)));

@@ -1,6 +1,6 @@
 // The curves that put a number into words: drawn, and edited as the number at which each word starts to apply.
 
-import { attempt, el, fill, sentence, svg, words } from "../shared/dom.js";
+import { attempt, el, fill, inBackground, sentence, svg, words } from "../shared/dom.js";
 import { ask, latest } from "./api.js";
 
 const NUMBER = /(?<![a-z])-?\d+\.?\d*(?:e[+-]?\d+)?/gi;
@@ -36,7 +36,7 @@ export function curvePlot(curves, range, unit = "") {
     const plotted = await ask("plot", { curves: terms.map(([, curve]) => curve), low, high }).catch(() => null);
     if (plotted) fill(node, drawing(terms, plotted.curves, low, high, unit));
   }, 50);
-  attempt(draw);
+  inBackground(draw);
   return { node, draw };
 }
 

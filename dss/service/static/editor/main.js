@@ -2,7 +2,7 @@
 // #advice=ID for a report's advice, #entry=ID, or #disagree for the chart that the chairside page hands over.
 
 import { watchHealth } from "../shared/api.js";
-import { attempt, button, byId, count, el, fill, say } from "../shared/dom.js";
+import { attempt, button, byId, count, el, fill, inBackground, say } from "../shared/dom.js";
 import { lock, unlock, unlockFromAddress } from "./api.js";
 import { openCase, openDisagreement } from "./case-form.js";
 import { draft } from "./draft.js";
@@ -154,7 +154,7 @@ function updateView() {
   if (typing) focus.addEventListener("blur", () => setTimeout(updateView, 300), { once: true });
   else if (address.startsWith("block") && !draft.block(new URLSearchParams(address).get("block")))
     attempt(() => show(""));
-  else attempt(view.update);
+  else inBackground(view.update);
 }
 
 byId("review").onclick = () =>
@@ -183,13 +183,13 @@ byId("search").oninput = ({ target }) =>
 
 unlockFromAddress();
 await attempt(async () => {
-  await watchHealth(() => attempt(draft.refresh));
+  await watchHealth(() => inBackground(draft.refresh));
   await draft.refresh();
   trial.start();
   await route().finally(() => {
     draft.addEventListener("change", () => (showFrame(), updateView(), trial.update()));
     addEventListener("hashchange", () => attempt(route));
-    addEventListener("storage", ({ key }) => key === "editToken" && attempt(draft.refresh));
+    addEventListener("storage", ({ key }) => key === "editToken" && inBackground(draft.refresh));
     addEventListener("beforeunload", (event) => draft.edits.length === 0 || event.preventDefault());
   });
 });

@@ -1,6 +1,6 @@
 // The practice's settings. Which there are is declared in the rules.
 
-import { attempt, button, el, fill, select, sentence } from "../shared/dom.js";
+import { attempt, button, el, fill, inBackground, select, sentence } from "../shared/dom.js";
 import { curvePlot } from "./curves.js";
 import { draft, editOf } from "./draft.js";
 import { heading, stateTag } from "./lists.js";
@@ -26,7 +26,7 @@ export function settingsView() {
       const { entry } = draft.rules.settings.find((setting) => setting.name === name);
       return Object.fromEntries(terms.map((term) => [term, draft.entry(entry).fields.terms[term]]));
     };
-    if (plots.has(name)) attempt(plots.get(name).draw);
+    if (plots.has(name)) inBackground(plots.get(name).draw);
     else plots.set(name, curvePlot(curves, draft.word(finding).range, unit));
     return plots.get(name).node;
   }

@@ -48,15 +48,21 @@ export function say(node, text) {
   node.hidden = !text;
 }
 
+let troubleIsUsers = false;
+
 /** Run a job, and show at the top of the page why it failed. */
-export async function attempt(job) {
-  say(byId("trouble"), null);
+export async function attempt(job, byUser = true) {
+  if (byUser || !troubleIsUsers) say(byId("trouble"), null);
   try {
     await job();
   } catch (error) {
+    troubleIsUsers = byUser;
     say(byId("trouble"), error.message);
   }
 }
+
+/** The same for a job that the user did not ask for. It leaves the message about their last step in place. */
+export const inBackground = (job) => attempt(job, false);
 
 export function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from dss import Abstain, Frame, Scan, darkest_tissue, shrink, standardise
 from dss_tooth_finder.outputs import CELL, STEP
@@ -19,6 +20,11 @@ _NEAR_MM = 1.5
 """A point this far outside a tooth still means it."""
 _UPRIGHT_COSINE = np.cos(np.radians(12))
 _MOST_TURNS = 3
+_ARCHES_MM = 88
+"""Both arches fit in a cube of this side. No more of a large scan is searched, which bounds the time and the memory."""
+_ENAMEL_MM3, _TEETH_MM3 = 3000, 12_000
+"""A full set of teeth has more than this of enamel, and in all."""
+_ROUND_ENAMEL_MM = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +37,8 @@ class ShrunkScan:
 
     @classmethod
     def of(cls, scan: Scan, spacing: Vector, point: Vector | None) -> "ShrunkScan":
-        start, stop = np.zeros(3, int), np.array(scan.pixels.shape)
-        if point is not None:
-            start, stop = (((point + side) / spacing).astype(int).clip(0) for side in (-_REACH_MM, _REACH_MM))
+        corners = _arches(scan, spacing) if point is None else (point - _REACH_MM, point + _REACH_MM)
+        start, stop = ((corner / spacing).astype(int).clip(0) for corner in corners)
         pixels = scan.pixels[tuple(map(slice, start, stop))]
         values = shrink(pixels, spacing, SHRUNK_STEP)
         dark = darkest_tissue(pixels)
@@ -60,12 +65,32 @@ class ShrunkScan:
         return replace(self, dentine=dentine) if dentine > self.dark else self
 
 
+def _arches(scan: Scan, spacing: Vector) -> tuple[Vector, Vector]:
+    """The corners of the part to search: all of a small scan, and in a large one the part with the most enamel."""
+    size = (np.array(scan.pixels.shape) + 1) * spacing
+    if size.max() <= _ARCHES_MM:
+        return np.zeros(3), size
+    stride = np.maximum(1 // spacing, 1).astype(int)
+    coarse, pitch = scan.pixels[:: stride[0], :: stride[1], :: stride[2]], stride * spacing
+    bright = coarse >= np.quantile(coarse, max(1 - _ENAMEL_MM3 / size.prod(), 0.9))
+    bright &= coarse > np.median(coarse)
+    if not bright.any():
+        raise Abstain("the volume is blank")
+    crowd = ndimage.uniform_filter(bright.astype(np.float32), (_ARCHES_MM / pitch).astype(int), mode="constant")
+    points = np.argwhere(bright) * pitch
+    near = (abs(points - np.unravel_index(crowd.argmax(), crowd.shape) * pitch) <= _ARCHES_MM / 2).all(axis=1)
+    low, high = np.percentile(points[near], [2, 98], axis=0)
+    reach = np.minimum((high - low) / 2 + _ROUND_ENAMEL_MM, _ARCHES_MM / 2)
+    return (low + high) / 2 - reach, (low + high) / 2 + reach
+
+
 def _hard_tissue(values: Image) -> float:
     """The usual grey of teeth and bone, whatever metal the volume holds. Air is 0."""
     ordered = np.sort(values, axis=None)
 
     def brightest(mm3: float, least_share: float) -> float:
-        return ordered[-1 - int(np.clip(mm3 / SHRUNK_STEP**3, least_share * len(ordered), 0.3 * len(ordered)))]
+        least = min(least_share * len(ordered), _TEETH_MM3 / SHRUNK_STEP**3)
+        return ordered[-1 - int(np.clip(mm3 / SHRUNK_STEP**3, least, 0.3 * len(ordered)))]
 
     # No metal crown fills 400 cubic millimetres; but neither does a small tooth in air.
     hard = max(brightest(400, 0.06), 0.15 * brightest(40, 0))

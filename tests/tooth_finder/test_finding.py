@@ -10,6 +10,7 @@ from scipy import ndimage
 
 from dss import Abstain, Grid, Host, Scan, read_scan
 from dss_tooth_finder import dss_analyze
+from dss_tooth_finder.search import SHRUNK_STEP, ShrunkScan
 from dss_training.cbct.scans import as_scan
 from dss_training.phantom import render_jaw
 
@@ -80,6 +81,14 @@ def test_a_jaw_gets_an_overview_with_a_point_in_each_tooth(jaw, cli, tmp_path):
     size = Image.open(tmp_path / "a.png").size
     assert all(np.less_equal(found["overview_box"][2:], size).all() for found in report["findings"])
     assert all("--at" in each["reason"] for each in report["abstentions"])
+
+
+def test_of_a_wide_field_only_the_part_with_the_teeth_is_searched(jaw):
+    scan, spacing = as_scan(jaw), np.full(3, jaw.voxel)
+    wide = replace(scan, pixels=np.pad(scan.pixels, ((0, 0), (0, 0), (500, 100)), "minimum"), grid=None)
+    assert ShrunkScan.of(wide, spacing, None).values.shape[2] * SHRUNK_STEP < 89
+    places = [np.subtract(found.details["at"], (500, 0, 0))[::-1] for found in dss_analyze(wide).findings]
+    assert {"13", "14", "15", "16", "46"} <= {jaw.teeth[jaw.numbers[tuple(at)] - 1].fdi for at in places}
 
 
 def test_a_point_in_no_tooth_is_refused(jaw):

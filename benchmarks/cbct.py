@@ -8,7 +8,7 @@ import numpy as np
 import pydicom
 from scipy import ndimage
 
-from benchmarks.measure import DSS, Row, process, seconds
+from benchmarks.measure import DSS, EXAMPLES, Row, process, seconds
 from dss import Host, read_scan
 from dss_training.phantom import make_tooth, render_cbct, render_jaw
 
@@ -49,7 +49,7 @@ def _jaw(folder: Path) -> list[Row]:
     for axis in range(3):
         values = ndimage.uniform_filter1d(values.repeat(ENLARGED, axis), ENLARGED, axis)
     nibabel.save(nibabel.Nifti1Image(values.T, jaw.affine @ np.diag([1 / ENLARGED] * 3 + [1])), path)
-    scan, host = read_scan(path, at=at), Host()
+    scan, single, host = read_scan(path, at=at), read_scan(EXAMPLES / "molar.nii.gz"), Host()
     region = tuple(slice(start, start + size) for start, size in zip(scan.grid.offset, scan.pixels.shape, strict=True))
 
     def peer() -> np.ndarray:
@@ -67,9 +67,9 @@ def _jaw(folder: Path) -> list[Row]:
         Row(
             "Canals and fracture of one tooth in it",
             seconds(lambda: host.analyze(scan), 2),
-            "the 3.7 s allowed",
-            3.7,
-            target=1,
+            "dss, a single tooth",
+            seconds(lambda: host.analyze(single), 2),
+            target=0.5,
             peak_mb=pointed.peak_mb,
             peak_limit_mb=PEAK_MB,
         ),

@@ -27,6 +27,24 @@ def smooth_noise(rng: np.random.Generator, shape: tuple[int, ...], cells: int) -
     return cv2.resize(rng.standard_normal((cells, cells), np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC)
 
 
+def bend(maps: NDArray, shifts: Pixels) -> Pixels:
+    """Move the pixels of (map, y, x) squares by (y, x, 2) `shifts`, which are in shares of the side."""
+    side = maps.shape[-1]
+    rows, columns = np.indices((side, side), np.float32)
+    sources = np.dstack([columns, rows]) + side * cv2.resize(shifts, (side, side), interpolation=cv2.INTER_CUBIC)
+    moved = (cv2.remap(each, sources, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for each in np.float32(maps))
+    return np.stack(list(moved))
+
+
+def superimpose(rng: np.random.Generator, image: Pixels, other: NDArray) -> Pixels:
+    """Lay a faint and blurred part of `other` over the image, as the anatomy outside the focal trough is."""
+    side = int(min(other.shape) * rng.uniform(0.3, 0.7))
+    top, left = rng.integers(np.subtract(other.shape, side))
+    part = np.rot90(other[top : top + side, left : left + side], int(rng.integers(4))).astype(np.float32)
+    ghost = cv2.GaussianBlur(cv2.resize(part, image.shape[::-1]), (0, 0), rng.uniform(1, 4))
+    return image + (ghost - ghost.mean()) * np.float32(rng.uniform(0.15, 0.5) * image.std() / (ghost.std() + 1))
+
+
 def expose(rng: np.random.Generator, image: Pixels) -> Pixels:
     """Another exposure, sensor and viewer: tone curve, shading, local contrast, sharpness and noise."""
     image = np.clip(image, 0, 1) ** np.float32(np.exp(rng.uniform(-0.55, 0.55)))
@@ -37,6 +55,11 @@ def expose(rng: np.random.Generator, image: Pixels) -> Pixels:
         low, high = levels[(rng.uniform((0, 0.88), (0.18, 1)) * len(levels)).astype(int)]
         image = (image - low) / max(high - low, 0.2)
     image = np.clip(image, 0, 1)
+    if rng.random() < 0.25:  # many viewers darken dentine against enamel in this way
+        surround = cv2.blur(image, (int(rng.integers(15, 50)),) * 2)
+        image = np.clip(image + rng.uniform(0.4, 1.5) * (image - surround), 0, 1)
+    if rng.random() < 0.12:
+        image = cv2.bilateralFilter(image.astype(np.float32), 7, rng.uniform(0.05, 0.2), 3)
     if rng.random() < 0.2:
         equalizer = cv2.createCLAHE(rng.uniform(1, 4), (int(rng.integers(1, 5)),) * 2)
         image = equalizer.apply((image * 255).astype(np.uint8)).astype(np.float32) / 255

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dss_caries_cnn.outputs import CLOSE_UP, CLOSE_UP_TOOTH_SIZE, POSITIONS, STRIDE, TILE, Map, View
 from dss_caries_cnn.pixels import standardize
-from dss_training.augment import Pixels, add_film_marks, degrade, expose, view, warp
+from dss_training.augment import Pixels, add_film_marks, bend, degrade, expose, superimpose, view, warp
 from dss_training.caries_cnn.examples import FILM_SIDE, FULL, TOOTH_SIZE, Example, Tooth
 from dss_training.caries_cnn.non_dental_images import non_dental_image
 from dss_training.caries_cnn.paint import paint_apical_lesion, paint_caries
@@ -20,23 +20,26 @@ REACH = 290
 """How far from its centre a tile can reach, in an example's pixels."""
 NEGATIVE_SHARE = 0.03
 PAINTING_ATTEMPTS = 3
+GHOST_SHARE = 0.5
+BENDS, BEND = 5, 2.0
+"""A tile is bent at this many points a side, each by about this many pixels."""
 SOUND = 0.1 * FULL
 """A tooth is sound if its target of caries stays below this."""
 
 # Each source of tiles is (panoramic or not, kind of place), with its share of the draws.
 CLOSE_UP_SHARES = {
-    (True, "caries"): 0.5,
-    (True, "painted caries"): 0.09,
-    (True, "false caries"): 0.28,
-    (True, "sound crown"): 0.06,
-    (True, "restoration"): 0.07,
+    (True, "caries"): 0.42,
+    (True, "painted caries"): 0.16,
+    (True, "false caries"): 0.22,
+    (True, "sound crown"): 0.12,
+    (True, "restoration"): 0.08,
 }
 CROP_SHARES = {
-    (True, "caries"): 0.2,
-    (True, "painted caries"): 0.03,
+    (True, "caries"): 0.16,
+    (True, "painted caries"): 0.06,
     (True, "restoration"): 0.02,
     (True, "false caries"): 0.04,
-    (True, "apical_lesion"): 0.06,
+    (True, "apical_lesion"): 0.04,
     (True, "false apical_lesion"): 0.02,
     (True, "painted apex"): 0.05,
     (True, "sound apex"): 0.04,
@@ -44,12 +47,13 @@ CROP_SHARES = {
     (True, "crown"): 0.01,
     (True, "implant"): 0.015,
     (True, "lookalike"): 0.02,
-    (False, "caries"): 0.11,
+    (False, "caries"): 0.09,
+    (False, "painted caries"): 0.04,
     (False, "false caries"): 0.03,
     (False, "sound crown"): 0.03,
-    (False, "apical_lesion"): 0.09,
+    (False, "apical_lesion"): 0.07,
     (False, "false apical_lesion"): 0.02,
-    (False, "painted apex"): 0.06,
+    (False, "painted apex"): 0.08,
     (False, "sound apex"): 0.08,
     (False, "lookalike"): 0.03,
     (False, "implant"): 0.005,
@@ -96,7 +100,7 @@ class _Place:
 class TileSampler:
     def __init__(self, real: Sequence[Example], simulated: Sequence[Example] = (), others: Sequence[Pixels] = ()):
         """`others` are images to decline, beside those that are drawn on the spot."""
-        self._others = others
+        self._real, self._others = real, others
         self._places: dict[tuple[bool, str], list[_Place]] = {(False, "simulated"): [_Place(e) for e in simulated]}
         for example in real:
             for kind, place in _places(example):
@@ -113,7 +117,10 @@ class TileSampler:
             return self._other(rng)
         places = self._places[panoramic, kind]
         place = places[rng.integers(len(places))]
-        tile = _whole_panoramic(rng, place.example) if panoramic and kind == "film" else _cut(rng, place, kind, framing)
+        if panoramic and kind == "film":
+            tile = _whole_panoramic(rng, place.example)
+        else:
+            tile = _bent(rng, _cut(rng, place, kind, framing, self._real[rng.integers(len(self._real))].image))
         if framing != Framing.ENLARGED and rng.random() < (0.3 if tile.view == View.PANORAMIC else NEGATIVE_SHARE):
             return _unlabelled(-tile.image, tile.view)._replace(negative=True)
         return tile
@@ -163,10 +170,17 @@ def _whole_panoramic(rng: np.random.Generator, example: Example) -> Tile:
     return _unlabelled(standardize(expose(rng, image)), View.PANORAMIC)
 
 
-def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing) -> Tile:
+def _bent(rng: np.random.Generator, tile: Tile) -> Tile:
+    """Other shapes of tooth, so that the few real lesions are not learnt by heart."""
+    shifts = rng.standard_normal((BENDS, BENDS, 2), np.float32) * BEND / tile.image.shape[-1]
+    image, targets, weights, positions = (bend(maps, shifts) for maps in tile[:4])
+    return tile._replace(image=image, targets=targets, weights=weights, positions=positions >= 0.25)
+
+
+def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing, ghost: NDArray) -> Tile:
     example, size, (side, _) = place.example, np.array(place.example.image.shape[::-1]), framing.value
     if framing == Framing.ENLARGED:
-        close, zoom = False, CLOSE_UP_TOOTH_SIZE / TOOTH_SIZE * np.exp(rng.uniform(-0.2, 0.2))
+        close, zoom = False, CLOSE_UP_TOOTH_SIZE / TOOTH_SIZE * np.exp(rng.uniform(-0.35, 0.15))
         aspect, turns = np.exp(rng.uniform(-0.08, 0.08)), rng.choice(4, p=(0.7, 0.05, 0.2, 0.05))
     elif example.panoramic:
         # Mostly as a panoramic is read; at times enlarged and turned, to stand in for an intra-oral film.
@@ -198,7 +212,10 @@ def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing) -
     matrix = view(rng, centre - corner, shape, zoom, degrees, rng.random() < 0.5)
     matrix = np.diag([aspect, 1 / aspect]) @ (matrix - [0, 0, side / 2]) + [0, 0, side / 2]
     inside = warp(np.ones_like(image), matrix, shape)
-    image = degrade(rng, expose(rng, warp(image, matrix, shape))) * inside + (1 - inside) * (rng.random() < 0.2)
+    image = warp(image, matrix, shape)
+    if rng.random() < GHOST_SHARE:
+        image = superimpose(rng, image, ghost)
+    image = degrade(rng, expose(rng, image)) * inside + (1 - inside) * (rng.random() < 0.2)
     if close:
         image, uncovered = add_film_marks(rng, image)
         inside *= uncovered
@@ -244,7 +261,7 @@ def _paint(
     x0, y0 = max(x - margin, 0), max(y - margin, 0)
     near = np.s_[y0 : y + height + margin, x0 : x + width + margin]
     if kind == "painted caries" or tooth.apex is None:
-        image[near], lesion[near], deep = paint_caries(rng, image[near], mask[near], bool(tooth.upper))
+        image[near], lesion[near], deep = paint_caries(rng, image[near], mask[near], tooth.crown - corner - (x0, y0))
         return lesion, {Map.CARIES: True} | ({} if deep is None else {Map.DEEP: deep})
     axis = (tooth.apex - tooth.crown) / max(float(np.hypot(*(tooth.apex - tooth.crown))), 1)
     apex, size = tooth.apex - corner - (x0, y0), min(mask.sum() ** 0.5, 1.3 * TOOTH_SIZE)

@@ -27,7 +27,7 @@ def _require(holds: object, fault: str) -> None:
 
 
 def _finite(values: Any, count: int) -> bool:
-    return len(values) == count and all(isinstance(v, numbers.Real) and math.isfinite(v) for v in values)
+    return len(values) == count and all(isinstance(v, (float, numbers.Real)) and math.isfinite(v) for v in values)
 
 
 def _probability(value: Any) -> bool:

@@ -60,7 +60,9 @@ class Window:
 
         left, top = int(np.floor(self.x)), int(np.floor(self.y))
         right, bottom = int(np.ceil(self.x + self.width)) + 1, int(np.ceil(self.y + self.height)) + 1
-        part = Image.fromarray(np.asarray(pixels, np.float32)).crop((left, top, right, bottom))
+        x, y = max(left, 0), max(top, 0)  # Pillow copies all that it is given
+        inside = np.asarray(pixels[y : max(bottom, 0), x : max(right, 0)], np.float32)
+        part = Image.fromarray(inside).crop((left - x, top - y, right - x, bottom - y))
         box = (self.x - left, self.y - top, self.x - left + self.width, self.y - top + self.height)
         method = Image.Resampling.NEAREST if labels else Image.Resampling.BILINEAR
         return np.asarray(part.resize((shape[1], shape[0]), method, box))

@@ -45,6 +45,25 @@ def superimpose(rng: np.random.Generator, image: Pixels, other: NDArray) -> Pixe
     return image + (ghost - ghost.mean()) * np.float32(rng.uniform(0.15, 0.5) * image.std() / (ghost.std() + 1))
 
 
+def shade(rng: np.random.Generator, image: Pixels) -> Pixels:
+    """Darken a curved band across the image, as the air between the lips or over the tongue does."""
+    rows, columns = np.indices(image.shape, np.float32) / len(image) - 0.5
+    across = rows - np.polyval(rng.normal(0, (0.8, 0.4, 0.2)), columns)
+    inside = np.clip((rng.uniform(0.05, 0.3) - np.abs(across)) / rng.uniform(0.01, 0.08), 0, 1)
+    return (image * (1 - rng.uniform(0.1, 0.4) * inside)).astype(np.float32)
+
+
+def overlap(rng: np.random.Generator, image: Pixels, teeth: NDArray, reach: int) -> Pixels:
+    """Brighten where neighbours in a map of `teeth` would overlap if each moved by `reach`.
+
+    The enamel beside a true overlap looks dark by contrast, and is easily taken for caries.
+    """
+    left, right = np.roll(teeth, -reach, 1), np.roll(teeth, reach, 1)
+    both = cv2.GaussianBlur(((left != right) & (left > 0) & (right > 0)).astype(np.float32), (0, 0), 1.2)
+    gain = np.clip(0.25 + 0.15 * smooth_noise(rng, image.shape, 6), 0, 0.5)
+    return image + both * gain * np.minimum(image, 1.2 - image)
+
+
 def expose(rng: np.random.Generator, image: Pixels) -> Pixels:
     """Another exposure, sensor and viewer: tone curve, shading, local contrast, sharpness and noise."""
     image = np.clip(image, 0, 1) ** np.float32(np.exp(rng.uniform(-0.55, 0.55)))

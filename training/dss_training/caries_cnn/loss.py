@@ -11,7 +11,7 @@ from dss_caries_cnn.outputs import Map, View
 from dss_training.caries_cnn.tiles import Framing, TileSampler
 from dss_training.fit import forward
 
-BATCH = ((Framing.CROP,) * 5 + (Framing.ENLARGED,) * 5, (Framing.WHOLE,) * 2)
+BATCH = ((Framing.CROP,) * 5 + (Framing.ENLARGED,) * 7, (Framing.WHOLE,) * 2)
 """The tiles of one step, in groups of one size."""
 IMPORTANCE = {
     Map.TOOTH: 0.3,

@@ -45,7 +45,11 @@ def paint_caries(
     radius += rng.uniform(0.05, 0.2) * smooth_noise(rng, image.shape, 10)
     loss = cv2.GaussianBlur(np.clip((1.2 - radius) / rng.uniform(0.3, 1), 0, 1), (0, 0), rng.uniform(0.6, 1.5))
     loss *= cv2.GaussianBlur(cv2.dilate(tooth.astype(np.float32), None), (0, 0), 1.2)
-    loss *= rng.uniform(0.3, 0.75) + 0.3 * rng.random() * bool(deep) + rng.uniform(0, 0.05) * smooth_noise(rng, image.shape, 24)
+    loss *= (
+        rng.uniform(0.3, 0.75)
+        + 0.3 * rng.random() * bool(deep)
+        + rng.uniform(0, 0.05) * smooth_noise(rng, image.shape, 24)
+    )
     # Losing mineral takes a tooth down towards the grey of the soft tissue round it, and keeps the grain.
     floor = np.percentile(image, 6)
     mineral = np.maximum(cv2.GaussianBlur(image, (0, 0), 1.2) - floor, 0)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dss_caries_cnn.outputs import CLOSE_UP, CLOSE_UP_TOOTH_SIZE, POSITIONS, STRIDE, TILE, Map, View
 from dss_caries_cnn.pixels import standardize
-from dss_training.augment import Pixels, add_film_marks, bend, degrade, expose, superimpose, view, warp
+from dss_training.augment import Pixels, add_film_marks, bend, degrade, expose, overlap, shade, superimpose, view, warp
 from dss_training.caries_cnn.examples import FILM_SIDE, FULL, TOOTH_SIZE, Example, Tooth
 from dss_training.caries_cnn.non_dental_images import non_dental_image
 from dss_training.caries_cnn.paint import paint_apical_lesion, paint_caries
@@ -20,7 +20,7 @@ REACH = 290
 """How far from its centre a tile can reach, in an example's pixels."""
 NEGATIVE_SHARE = 0.03
 PAINTING_ATTEMPTS = 3
-GHOST_SHARE = 0.5
+GHOST_SHARE, AIR_SHARE, OVERLAP_SHARE = 0.4, 0.25, 0.25
 BENDS, BEND = 5, 2.0
 """A tile is bent at this many points a side, each by about this many pixels."""
 SOUND = 0.1 * FULL
@@ -180,7 +180,7 @@ def _bent(rng: np.random.Generator, tile: Tile) -> Tile:
 def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing, ghost: NDArray) -> Tile:
     example, size, (side, _) = place.example, np.array(place.example.image.shape[::-1]), framing.value
     if framing == Framing.ENLARGED:
-        close, zoom = False, CLOSE_UP_TOOTH_SIZE / TOOTH_SIZE * np.exp(rng.uniform(-0.35, 0.15))
+        close, zoom = False, CLOSE_UP_TOOTH_SIZE / TOOTH_SIZE * np.exp(rng.uniform(-0.2, 0.45))
         aspect, turns = np.exp(rng.uniform(-0.08, 0.08)), rng.choice(4, p=(0.7, 0.05, 0.2, 0.05))
     elif example.panoramic:
         # Mostly as a panoramic is read; at times enlarged and turned, to stand in for an intra-oral film.
@@ -207,6 +207,8 @@ def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing, g
     image: NDArray = example.image[near] / np.float32(FULL)
     teeth = example.teeth_map[near]
     painted = _paint(rng, image, teeth, place.tooth, corner, kind) if place.tooth and "painted" in kind else None
+    if rng.random() < OVERLAP_SHARE:
+        image = overlap(rng, image, teeth, int(rng.integers(3, TOOTH_SIZE // 7)))
 
     shape, degrees = (side, side), 90 * turns + rng.normal(0, 12 if close else 6)
     matrix = view(rng, centre - corner, shape, zoom, degrees, rng.random() < 0.5)
@@ -215,6 +217,8 @@ def _cut(rng: np.random.Generator, place: _Place, kind: str, framing: Framing, g
     image = warp(image, matrix, shape)
     if rng.random() < GHOST_SHARE:
         image = superimpose(rng, image, ghost)
+    if example.panoramic and rng.random() < AIR_SHARE:
+        image = shade(rng, image)
     image = degrade(rng, expose(rng, image)) * inside + (1 - inside) * (rng.random() < 0.2)
     if close:
         image, uncovered = add_film_marks(rng, image)

@@ -12,11 +12,12 @@ from dss_caries_cnn.layout import Box
 from dss_caries_cnn.lesions import Lesion, find_apical_lesions, find_caries, owner_map
 from dss_caries_cnn.outputs import Map, View
 from dss_caries_cnn.pixels import Network, Pixels, quantiles, reduce, resize
-from dss_caries_cnn.predictions import FilmNetwork, FilmPredictions, predict_arch, predict_whole, with_half_turn
+from dss_caries_cnn.predictions import FilmNetwork, FilmPredictions, predict_arch, predict_whole, with_flips
 from dss_caries_cnn.regions import Labels, Region
 from dss_caries_cnn.teeth import Tooth, find_teeth, in_two_rows, numbered
 
 NOT_DENTAL = "the image does not look like a panoramic, a periapical or a bitewing radiograph"
+SAVE_UPRIGHT = "so its sides cannot be told; save it upright"
 FEWEST_PIXELS, FEWEST_PANORAMIC_PIXELS = 128, 400
 """Along the longer side; below it a lesion is a pixel or two."""
 WIDE = 1.45
@@ -129,7 +130,7 @@ class FilmReader:
             raise Abstain(f"the image is stated to be a {stated} but looks like {_LOOKS[intraoral]}")
         if not intraoral and (stated == "panoramic" or panoramic >= 0.5):
             return self._predict_panoramic(pixels)
-        whole = with_half_turn(self.network, pixels, whole)
+        whole = with_flips(self.network, pixels, whole)
         if not intraoral and _shows_both_jaws_whole(find_teeth(whole, pixels.shape)):
             return self._predict_panoramic(pixels) or whole
         return whole
@@ -140,6 +141,10 @@ class FilmReader:
             return False
         turned = find_arch(self.numbering, pixels[::-1, ::-1])
         return turned is not None and turned.confidence > arch.confidence + TURNING_MARGIN
+
+    def _on_its_side(self, pixels: Pixels) -> bool:
+        turned = (np.rot90(pixels, turns) for turns in (1, 3) if pixels.shape[0] >= WIDE * pixels.shape[1])
+        return any((arch := find_arch(self.numbering, each)) and _is_clear(arch, each) for each in turned)
 
     def _positive(self, pixels: Pixels) -> tuple[Pixels, FilmPredictions]:
         """The film with its teeth bright, and one pass over it. In a negative, fillings would look like lesions."""
@@ -154,6 +159,8 @@ class FilmReader:
 
     def _predict_panoramic(self, pixels: Pixels) -> FilmPredictions | None:
         """A narrow panoramic is either a part of one, or a whole one that some tool has squeezed into a square."""
+        if self._on_its_side(pixels):
+            raise Abstain(f"the panoramic lies on its side, {SAVE_UPRIGHT}")
         shapes = [pixels]
         if pixels.shape[1] < WIDE * pixels.shape[0]:
             shapes.append(resize(pixels, (pixels.shape[0], round(PANORAMIC_ASPECT * pixels.shape[0]))))
@@ -162,7 +169,7 @@ class FilmReader:
             return None
         arch, shaped = max(found, key=lambda pair: pair[0].confidence)
         if self._upside_down(arch, shaped):
-            raise Abstain("the panoramic looks upside down, so its sides cannot be told; save it upright")
+            raise Abstain(f"the panoramic looks upside down, {SAVE_UPRIGHT}")
         predictions = predict_arch(self.network, shaped, arch)
         whole = Window.whole(shaped)
         restored = replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +27,22 @@ CROWN_ZOOM = 1.2
 """A tile's middle rows, which hold the crowns, are magnified by this much at the cost of the roots."""
 ABSENT = -12.0
 """The logit where no tile lies."""
-HINT, MOST_CLOSE_UPS = -1.8, 6
-"""The logit of caries from which a place on a panoramic gets a close-up, and how many places do."""
-CLOSE_UP_SHARE, CLOSE_UP_RIM = 0.75, 0.25
-"""A close-up's say in its middle, and the share of its side over which that fades towards each edge."""
+CLOSE_UP_RIM = 0.25
+"""The share of a close-up's side over which its say fades towards each edge."""
+
+
+class CloseUps(NamedTuple):
+    """One round of close-ups of the likeliest caries on a panoramic."""
+
+    least_logit: float
+    count: int
+    zoom: float
+    mirrored: bool
+    share: float
+    """Their say against all that was seen before them."""
+
+
+ROUNDS = (CloseUps(-3.0, 10, 1.0, True, 0.75), CloseUps(-1.5, 6, 1.25, False, 0.45))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +71,10 @@ def predict_whole(network: FilmNetwork, pixels: Pixels) -> FilmPredictions:
     return FilmPredictions(Window.whole(pixels), _probabilities(doubling @ logits @ doubling.T), view)
 
 
-def with_half_turn(network: FilmNetwork, pixels: Pixels, upright: FilmPredictions) -> FilmPredictions:
-    """The mean of a pass and another over the film upside down, so that which way is up has no say in the jaw."""
-    turned = predict_whole(network, pixels[::-1, ::-1])
-    return replace(upright, maps=(upright.maps + turned.maps[:, ::-1, ::-1]) / 2)
+def with_flips(network: FilmNetwork, pixels: Pixels, upright: FilmPredictions) -> FilmPredictions:
+    """The mean of a pass and of three over the flipped film, so that a mirror or a half turn changes nothing."""
+    flipped = [np.flip(predict_whole(network, np.flip(pixels, axes)).maps, axes) for axes in (-1, -2, (-2, -1))]
+    return replace(upright, maps=np.mean([upright.maps, *flipped], 0))
 
 
 def predict_arch(network: FilmNetwork, pixels: Pixels, arch: Arch) -> FilmPredictions:
@@ -97,30 +110,36 @@ def predict_arch(network: FilmNetwork, pixels: Pixels, arch: Arch) -> FilmPredic
         weight[rows, columns] += taper
         views.append(view)
     total /= weight
-    _look_closer(network, pixels, window, total, size)
+    for close_ups in ROUNDS:
+        _look_closer(network, pixels, window, total, size, close_ups)
     return FilmPredictions(window, _probabilities(total), np.mean(views, 0), arch)
 
 
-def _look_closer(network: FilmNetwork, pixels: Pixels, window: Window, logits: Pixels, tooth_size: float) -> None:
-    """Read each possible caries again, enlarged and mirrored, and blend the answers into `logits`."""
-    shape, side = logits.shape[1:], tooth_size * CLOSE_UP / CLOSE_UP_TOOTH_SIZE
+def _look_closer(
+    network: FilmNetwork, pixels: Pixels, window: Window, logits: Pixels, tooth_size: float, close_ups: CloseUps
+) -> None:
+    """Read each possible caries again, enlarged, and blend the answers into `logits`."""
+    shape, side = logits.shape[1:], tooth_size * CLOSE_UP / CLOSE_UP_TOOTH_SIZE / close_ups.zoom
+    step = -1 if close_ups.mirrored else 1
     channels, cells = [Map.CARIES, Map.DEEP], CLOSE_UP // STRIDE
     total, weight = np.zeros((len(channels), *shape), np.float32), np.zeros(shape, np.float32)
-    hints = regions(components(logits[Map.CARIES] > HINT))
+    hints = regions(components(logits[Map.CARIES] > close_ups.least_logit))
     looks = 0
     for hint in sorted(hints, key=lambda hint: -logits[Map.CARIES][hint.cells].max()):
-        if looks == MOST_CLOSE_UPS or weight[hint.cells].mean() > 0.9:
+        if looks == close_ups.count or weight[hint.cells].mean() > 0.9:
             continue
         looks += 1
         x, y = window.locate(hint.points.mean(0), shape).tolist()
         close_up = Window(x, y, 0, 0).widened(side, side)
-        found, _ = network(standardize(stretch(close_up.cut(pixels, (CLOSE_UP, CLOSE_UP))[:, ::-1])), True)
+        found, _ = network(standardize(stretch(close_up.cut(pixels, (CLOSE_UP, CLOSE_UP))[:, ::step])), True)
         rows, down, columns, across = _covered(close_up.seen_in(window, shape), shape)
         taper = np.outer(*(np.minimum(np.minimum(line, 1 - line) / CLOSE_UP_RIM, 1) for line in (down, across)))
-        spread = interpolation(down * cells, cells) @ found[channels] @ interpolation((1 - across) * cells, cells).T
+        spread = (
+            interpolation(down * cells, cells) @ found[channels, :, ::step] @ interpolation(across * cells, cells).T
+        )
         total[:, rows, columns] += spread * taper
         weight[rows, columns] += taper
-    logits[channels] += CLOSE_UP_SHARE * (total - weight * logits[channels]) / np.maximum(weight, 1)
+    logits[channels] += close_ups.share * (total - weight * logits[channels]) / np.maximum(weight, 1)
 
 
 def _covered(part: Window, shape: tuple[int, ...]) -> tuple[slice, NDArray, slice, NDArray]:

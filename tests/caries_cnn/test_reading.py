@@ -138,6 +138,14 @@ def test_a_real_negative_is_read_as_its_positive(shared, name):
     assert all(box_iou(first[1], second[1]) > 0.7 for first, second in zip(negative, positive, strict=True))
 
 
+@pytest.mark.parametrize("axes", [0, 1, (0, 1)])
+def test_a_flipped_periapical_gives_the_same_lesions(film, axes):
+    usual, flipped = (
+        [lesion.probability for lesion in of("caries", scan)] for scan in (film, scan_of(np.flip(film.pixels, axes)))
+    )
+    assert usual and flipped == pytest.approx(usual, abs=0.005)
+
+
 def test_a_stated_bitewing_has_no_apex(film):
     reading = dss_analyze(replace(film, modality="bitewing"))
     assert reading.not_assessed == ("apical_lesion",)
@@ -289,6 +297,12 @@ def test_mirroring_padding_or_cropping_never_moves_a_finding_to_another_tooth(sh
 def test_an_upside_down_panoramic_gets_no_wrong_numbers(panoramic):
     with pytest.raises(Abstain):
         dss_analyze(scan_of(panoramic[0].pixels[::-1, ::-1]))
+
+
+@pytest.mark.parametrize("turns", [1, 3])
+def test_a_panoramic_on_its_side_is_declined(panoramic, turns):
+    with pytest.raises(Abstain, match="on its side"):
+        dss_analyze(scan_of(np.rot90(panoramic[0].pixels, turns)))
 
 
 def test_a_clinics_calibration_is_used_and_a_newer_format_is_refused(film, tmp_path, monkeypatch):

@@ -35,7 +35,7 @@ class CloseUps(NamedTuple):
     """One round of close-ups of the likeliest caries on a panoramic."""
 
     least_logit: float
-    count: int
+    places: int
     zoom: float
     mirrored: bool
     share: float
@@ -126,7 +126,7 @@ def _look_closer(
     hints = regions(components(logits[Map.CARIES] > close_ups.least_logit))
     looks = 0
     for hint in sorted(hints, key=lambda hint: -logits[Map.CARIES][hint.cells].max()):
-        if looks == close_ups.count or weight[hint.cells].mean() > 0.9:
+        if looks == close_ups.places or weight[hint.cells].mean() > 0.9:
             continue
         looks += 1
         x, y = window.locate(hint.points.mean(0), shape).tolist()

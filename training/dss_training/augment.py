@@ -32,8 +32,8 @@ def bend(maps: NDArray, shifts: Pixels) -> Pixels:
     side = maps.shape[-1]
     rows, columns = np.indices((side, side), np.float32)
     sources = np.dstack([columns, rows]) + side * cv2.resize(shifts, (side, side), interpolation=cv2.INTER_CUBIC)
-    moved = (cv2.remap(each, sources, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for each in np.float32(maps))
-    return np.stack(list(moved))
+    maps = maps.astype(np.float32)
+    return np.stack([cv2.remap(each, sources, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for each in maps])
 
 
 def superimpose(rng: np.random.Generator, image: Pixels, other: NDArray) -> Pixels:

@@ -120,7 +120,8 @@ class TileSampler:
         if panoramic and kind == "film":
             tile = _whole_panoramic(rng, place.example)
         else:
-            tile = _bent(rng, _cut(rng, place, kind, framing, self._real[rng.integers(len(self._real))].image))
+            ghost = self._real[int(rng.integers(len(self._real)))].image
+            tile = _bent(rng, _cut(rng, place, kind, framing, ghost))
         if framing != Framing.ENLARGED and rng.random() < (0.3 if tile.view == View.PANORAMIC else NEGATIVE_SHARE):
             return _unlabelled(-tile.image, tile.view)._replace(negative=True)
         return tile

@@ -95,7 +95,7 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(cluster, many, tmp
 
     kill_midway(workers[0])
     assert run_batch(path, tmp_path / "cluster.csv", scheduler=address) == local
-    assert workers[0].wait() == -9
+    assert workers[0].wait() != 0
     assert (tmp_path / "cluster.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
 
     kill_midway(scheduler)

@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import functools
 import io
+import itertools
 import os
 import shutil
 import time
@@ -40,7 +41,7 @@ def decode(blocks: Iterable[bytes]) -> Iterator[str]:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     with _opened(path) as stream:
-        data = stream.read(limit + 1)
+        data = b"".join(itertools.islice(_read_blocks(stream), limit // BLOCK_BYTES + 1))
     if len(data) > limit:
         raise error_at(path, 0, f"is larger than the limit of {limit // 1000:,} kB")
     return data
@@ -55,13 +56,17 @@ def read_lines(path: Path, content: bytes | None = None) -> Iterator[str]:
     """The lines of a file of any size, or of its `content`, with their line ends."""
     with _opened(path) if content is None else io.BytesIO(content) as stream:
         rest = ""
-        for text in decode(iter(functools.partial(stream.read, BLOCK_BYTES), b"")):
+        for text in decode(_read_blocks(stream)):
             if len(rest) > MAX_LINE:
                 raise error_at(path, 0, f"has a line of more than {MAX_LINE:,} characters")
             *lines, rest = io.StringIO(rest + _only_text(text, path), newline="").readlines()
             yield from lines
         if rest:
             yield rest
+
+
+def _read_blocks(stream: io.BufferedIOBase) -> Iterator[bytes]:
+    return iter(functools.partial(stream.read, BLOCK_BYTES), b"")
 
 
 @contextlib.contextmanager

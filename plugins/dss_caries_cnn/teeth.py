@@ -28,6 +28,8 @@ ARCH_SHARE = 0.5
 POSITION_POWER = 0.5
 """The film network's say in a tooth's number. It sees the tooth closely, but only a third of the arch."""
 VOTE_FLOOR = 0.01
+SURE_VOTE, NEIGHBOUR_CELLS, OPPOSITE_CELLS = 0.8, 340, 100
+"""A piece holds a second tooth, of its own jaw or the other, if this many pixels vote so surely for another number."""
 SURE_NUMBER = 0.7
 APEX_PEAK, APEX_CLEARANCE, TIP_LENGTH = 0.6, 3, 2
 """An apex shows if its map reaches this level, and the film goes on this many pixels round the tip of the root."""
@@ -94,6 +96,25 @@ def _join_crowns_to_roots(labels: Labels, maps: Pixels) -> Labels:
     return joined[joined][labels]
 
 
+def _split_by_votes(labels: Labels, predictions: FilmPredictions, arch: Arch) -> Labels:
+    """Teeth that overlap, side by side or across the bite, share a core. Their numbers tell them apart."""
+    grid = predictions.window.seen_in(arch.window, arch.votes.shape[1:])
+    sure = grid.cut(np.where(arch.votes.max(0) > SURE_VOTE, arch.votes.argmax(0) + 1, 0), labels.shape, labels=True)
+    counts = np.zeros((labels.max() + 1, len(FDI_NUMBERS) + 1), int)
+    np.add.at(counts, (labels[labels > 0], sure[labels > 0].astype(int)), 1)
+    counts, split = counts[:, 1:], labels.copy()
+    same_jaw = np.arange(len(FDI_NUMBERS)) // JAW_SLOTS == counts.argmax(1)[:, None] // JAW_SLOTS
+    held = counts >= np.where(same_jaw, NEIGHBOUR_CELLS, OPPOSITE_CELLS)
+    for piece in np.flatnonzero(held.sum(1) > 1):
+        seeds = np.zeros_like(labels)
+        for slot in np.flatnonzero(held[piece]):
+            holder = counts[:, slot].argmax()  # the rest of that tooth may be a piece of its own
+            label = holder if counts[holder].argmax() == slot else len(counts) + slot
+            seeds[(labels == piece) & (grid.cut(arch.votes[slot], labels.shape) > 0.5)] = label
+        split = np.where(labels == piece, grow(seeds, labels == piece, sum(labels.shape)), split)
+    return split
+
+
 def _axis(region: Region, maps: Pixels) -> NDArray[np.float64]:
     coronal = maps[Map.CORONAL][region.cells] - maps[Map.APEX][region.cells]
     axis = (coronal.mean() - coronal) @ region.points
@@ -111,7 +132,8 @@ def find_teeth(predictions: FilmPredictions, film_shape: tuple[int, ...]) -> lis
     implants = components(~natural, SMALLEST_IMPLANT)
     on_implant = grow(implants, np.ones_like(natural), JOINT) > 0
     teeth = []
-    for region in regions(_join_crowns_to_roots(separate(body, core, SMALLEST_CORE), maps)):
+    labels = _join_crowns_to_roots(separate(body, core, SMALLEST_CORE), maps)
+    for region in regions(_split_by_votes(labels, predictions, arch) if arch else labels):
         if not _is_implant_crown(region, maps, on_implant):
             teeth.append(_describe(predictions, film_shape, region, body, implant=False))
     teeth += [_describe(predictions, film_shape, r, maps[Map.IMPLANT], implant=True) for r in regions(implants)]

@@ -274,6 +274,14 @@ def test_the_teeth_of_a_real_panoramic_are_numbered(panoramic, change):
     assert sum(given == true for given, true in pairs) >= 0.8 * (len(np.unique(mask)) - 1)
 
 
+@pytest.mark.parametrize(("name", "numbers"), [("p012", {22, 23, 32, 33}), ("p075", {13, 43}), ("p134", {34, 35})])
+def test_teeth_that_overlap_keep_their_own_numbers(shared, name, numbers):
+    folder = shared / "data" / "teeth-panoramic"
+    mask = np.asarray(Image.open(folder / "masks" / f"{name}.png"))
+    pairs = numbers_at(read_scan(folder / "images" / f"{name}.jpg"), mask)
+    assert numbers <= {given for given, true in pairs if given == true}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_mirroring_padding_or_cropping_never_moves_a_finding_to_another_tooth(shared, seed):
     rng = np.random.default_rng(seed)

@@ -24,6 +24,8 @@ _FILLED_GREY = 1.2
 _LOWEST_CROWN_MM = 5
 _PAST_APEX_MM = 0.5
 """A scan must reach this far beyond a canal for its end to be the apex."""
+_UNSEEN_MM = 3
+"""The note says so when more than this of a canal's coronal end is inferred."""
 _ORIFICE_SECTIONS = 6
 _WIDEST_MB2_MM = 1.0
 _SECOND_TRACK_ODDS = 3
@@ -122,7 +124,8 @@ def _filled(tooth: Segmentation, canal: TracedCanal) -> bool:
 def _canal_finding(tooth: Segmentation, name: str, canal: TracedCanal, remark: str) -> Finding:
     scan, (apex, orifice) = tooth.sections.scan, canal.path[[0, -1]]
     beyond = _in_scan(tooth, apex - (_PAST_APEX_MM, 0, 0)) / np.array(scan.spacing)
-    whole = bool(((beyond >= 0) & (beyond <= np.array(scan.pixels.shape) - 1)).all())
+    scanned = bool(((beyond >= 0) & (beyond <= np.array(scan.pixels.shape) - 1)).all())
+    whole = scanned and apex[0] > SECTION_MM  # A track that runs out of the sections has shown no end.
     crown = float(np.flatnonzero(tooth.sections.inside.any(axis=(1, 2)))[-1] * SECTION_MM - orifice[0])
     details = {
         "name": name,
@@ -134,9 +137,12 @@ def _canal_finding(tooth: Segmentation, name: str, canal: TracedCanal, remark: s
         "joins": canal.joins,
         "filled": _filled(tooth, canal),
     }
-    length = f"{details['length_mm']} mm from orifice to apex" if whole else "its apex is outside the scan"
+    unknown = "its apex is not clear" if scanned else "its apex is outside the scan"
+    length = f"{details['length_mm']} mm from orifice to apex" if whole else unknown
     if details["crown_to_apex_mm"]:
         length += f" ({details['crown_to_apex_mm']:.0f} mm from the top of the crown)"
+    if (unseen := orifice[0] - canal.own[-1, 0]) > _UNSEEN_MM:
+        remark = f"; it first shows {unseen:.0f} mm below the chamber floor{remark}"
     note = f"{name}: {length}, curved {details['curvature_deg']}°{remark}"
     return _finding(tooth, "canal", canal.probability, canal.path, note, **details)
 

@@ -35,9 +35,10 @@ def name_canals(canals: list[TracedCanal], sections: ToothSections) -> dict[str,
     lower = sections.tooth.details.get("jaw") == "lower"
     if lower and mesial is not None and (named := _name_lower_molar(canals, buccal, mesial)):
         return named
-    if buccal is not None and len(canals) == 2:
-        (between,) = np.diff(_places(canals), axis=0)
-        if abs(between @ buccal) > _ACROSS_ARCH * np.linalg.norm(between):
+    if buccal is not None and len(canals) == 2 and sections.tooth.details.get("tooth_type") != "molar":
+        # A mesial and a distal canal can wind round each other in fused roots, so the orifices count too.
+        between = np.subtract(*_places(canals)), canals[0].path[-1, 1:] - canals[1].path[-1, 1:]
+        if all(abs(way @ buccal) >= _ACROSS_ARCH * np.linalg.norm(way) for way in between):
             return dict(zip(("B", "L" if lower else "P"), _in_order(canals, -buccal), strict=True))
     return _numbered(canals)
 

@@ -17,6 +17,8 @@ STEPS = np.array(ToothSections.STEPS)
 SECTION_MM, PIXEL_MM, _ = ToothSections.STEPS
 MIDDLE = np.s_[..., 8:-8, 8:-8]
 """The part of a section that the 2-D networks see."""
+FAINT_PULP = 0.3
+"""The probability from which pulp connects. A narrowed chamber falls apart at a higher one."""
 _SHORTEST_IN_ROOT_MM, _SHORTEST_IN_CROWN_MM = 1, 4
 _CLEAR_CENTRELINE = 0.15
 _LONGEST_TIP_MM, _TIP_WIDTH_MM = 4, 1.1
@@ -30,6 +32,8 @@ class Segmentation:
     """The probability of chamber or canal, filled or not."""
     centreline: Image
     """Near 1 along the middle of each canal, up to its orifice."""
+    outlined: Mask
+    """The tooth as it was given, before its root tips were led on."""
 
 
 def segment(sections: ToothSections) -> Segmentation:
@@ -38,7 +42,8 @@ def segment(sections: ToothSections) -> Segmentation:
         pulp = _pulp_by_slice(sections.image)
     inside = _with_tips(sections.inside, body > 0.5, centreline > _CLEAR_CENTRELINE)
     pulp = _without_strays(pulp * inside)
-    return Segmentation(replace(sections, inside=inside), (body > 0.5) & inside, pulp, centreline * inside)
+    extended = replace(sections, inside=inside)
+    return Segmentation(extended, (body > 0.5) & inside, pulp, centreline * inside, sections.inside)
 
 
 def _with_tips(inside: Mask, body: Mask, canals: Mask) -> Mask:
@@ -61,7 +66,7 @@ def _pulp_by_slice(image: Image) -> Image:
 
 def _without_strays(pulp: Image) -> Image:
     """Drop specks, and short pieces in the crown, which are caries. A fine canal in a root may be seen in stretches."""
-    pieces, count = ndimage.label(pulp > 0.3, np.ones((3, 3, 3)))
+    pieces, count = ndimage.label(pulp > FAINT_PULP, np.ones((3, 3, 3)))
     if not count:
         return pulp
     largest = np.bincount(pieces[pieces > 0]).argmax()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from dss_canal_unet.segment import PIXEL_MM, SECTION_MM, STEPS, Image, Mask, Points, Segmentation, sample
+from dss_canal_unet.segment import FAINT_PULP, PIXEL_MM, SECTION_MM, STEPS, Image, Mask, Points, Segmentation, sample
 
 _FAINTEST = 0.1
 """A section in which the centreline is fainter than this counts against a track."""
@@ -116,12 +116,13 @@ def _floor(tooth: Segmentation, tracks: list[TracedCanal]) -> int:
     levels = range(max(neck - round(_DEEPEST_FLOOR_MM / SECTION_MM), 0), neck)
     areas = np.zeros(len(levels))
     for index, z in enumerate(levels):
-        pieces, _ = ndimage.label(tooth.pulp[z] > 0.5)
+        pieces, _ = ndimage.label(tooth.pulp[z] > FAINT_PULP)
         pixels = np.rint([each.at(np.array(z * SECTION_MM)) / PIXEL_MM for each in tracks]).astype(int)
         shared = np.flatnonzero(np.bincount(pieces[tuple(pixels.T)], minlength=2)[1:] > 1) + 1
         areas[index] = np.bincount(pieces.ravel())[shared].max(initial=0)
     highest = neck - round(_SHALLOWEST_FLOOR_MM / SECTION_MM)
-    if not areas.any():
+    # What joins two canals and is small beside the rest of the pulp is an isthmus.
+    if areas.max(initial=0) <= _FLOOR_SHARE * (tooth.pulp[levels] > FAINT_PULP).sum(axis=(1, 2)).max(initial=0):
         return highest
     narrow = np.flatnonzero(areas[: areas.argmax()] < _FLOOR_SHARE * areas.max())
     return min(levels[narrow.max(initial=-1) + 1], highest)
@@ -149,12 +150,17 @@ def _tracks_below(tooth: Segmentation, top: int) -> list[TracedCanal]:
         beside = [other for other in tracks if found.distance_to(other.path) < _JOINING_MM]
         if ribbon := next((other for other in beside if _is_one_ribbon(tooth.sections.image, other, found)), None):
             tracks[tracks.index(ribbon)] = _midway(ribbon, found)
-        elif evidence >= _EVIDENCE_BESIDE or not beside:
+        elif evidence * _share_outlined(tooth, found) >= (_EVIDENCE_BESIDE if beside else LEAST_EVIDENCE):
             tracks.append(found)
         for z, y, x in seen:
             used = reward[z, max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
             used[used > 0] = -_FAINTEST
     return tracks
+
+
+def _share_outlined(tooth: Segmentation, canal: TracedCanal) -> float:
+    """A marrow space beside a root looks like a canal, so only what lies within the tooth's outline vouches for one."""
+    return float(sample(tooth.outlined.view(np.uint8), canal.own).mean())
 
 
 def track(points: Points, evidence: float) -> TracedCanal:
@@ -201,13 +207,16 @@ def complete(tracks: list[TracedCanal], body: Mask) -> list[TracedCanal]:
     canals: list[TracedCanal] = []
     for each in sorted(tracks, key=lambda each: each.path[0, 0]):
         into = _beside(each.path[0], [canal for canal in canals if canal.path[0, 0] < each.path[0, 0] - _END_MM], body)
-        below = _merging(each.path[0], into.path[::-1], -1)[::-1] if into else _down_the_root(each.path[0], body)
-        canals.append(replace(each, path=np.concatenate([below, each.path]), joins=into is not None))
+        below = _merging(each.path[0], into.path[::-1], -1) if into else _along_the_root(each.path[0], 0, body)
+        canals.append(replace(each, path=np.concatenate([below[::-1], each.path]), joins=into is not None))
+    floor = max(canal.path[-1, 0] for canal in canals)
     for index, canal in enumerate(canals):
         path, top = canal.path, canal.path[-1]
         if trunk := _beside(top, [other for other in canals if other.path[-1, 0] > top[0] + SECTION_MM], body):
             branch = trunk.path[-1, 0] > top[0] + _BRANCH_MM
             path = np.concatenate([path, _merging(top, trunk.path, 1, _BLEND_SECTIONS if branch else np.inf)])
+        elif top[0] < floor - _END_MM:
+            path = np.concatenate([path, _along_the_root(top, floor, body)])
         canals[index] = replace(canal, path=_smoothed(path))
     return canals
 
@@ -234,18 +243,19 @@ def _merging(point: Points, path: Points, way: int, blend: float = _BLEND_SECTIO
     return rest
 
 
-def _down_the_root(point: Points, body: Mask) -> Points:
-    """The middle of the root from its tip up to just below the point."""
+def _along_the_root(point: Points, height: float, body: Mask) -> Points:
+    """The middle of the root from just beyond the point to a height, or to the root's tip if that comes first."""
     rows, columns = np.indices(body.shape[1:]) * PIXEL_MM
-    points, centre = [], point[1:]
-    for z in reversed(range(round(point[0] / SECTION_MM))):
+    start, stop = round(point[0] / SECTION_MM), round(height / SECTION_MM)
+    points, centre, way = [], point[1:], 1 if stop > start else -1
+    for z in range(start + way, stop + way, way):
         away = np.hypot(rows - centre[0], columns - centre[1])
         if not body[z][away < 0.4].any():
             break
         near = body[z] & (away < 1.2)
         centre = (centre + np.array([rows[near].mean(), columns[near].mean()])) / 2
         points.append((z * SECTION_MM, *centre))
-    return np.array(points[::-1]).reshape(-1, 3)
+    return np.array(points).reshape(-1, 3)
 
 
 def _smoothed(path: Points) -> Points:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,9 @@ APEX_PEAK, APEX_CLEARANCE, TIP_LENGTH = 0.6, 3, 2
 """An apex shows if its map reaches this level, and the film goes on this many pixels round the tip of the root."""
 TYPE_POWER = 1.5
 """A mean over a tooth's pixels is less sure than it deserves to be."""
+CANINE, SECOND_PREMOLAR, FIRST_MOLAR = 2, 4, 5
+SUCCESSOR_ASIDE, SUCCESSOR_BEYOND, SMALLEST_SUCCESSOR, FEWEST_SUCCESSORS = 12, (15, 65), 250, 2
+"""Where a tooth's centre lies from that of the primary tooth that it replaces, its area, and how many show a child."""
 SLOT_POSITIONS = np.array(FDI_NUMBERS) % 10 - 1
 
 
@@ -55,10 +59,11 @@ class Tooth:
     """The (x, y) of its root's tip, or None where the film does not show it."""
     slots: NDArray[np.float64] | None = None
     """The probability of each of `FDI_NUMBERS`, on a whole panoramic."""
+    may_be_primary: bool = False
 
     @cached_property
     def number(self) -> str | None:
-        if self.slots is not None and self.slots.max() >= SURE_NUMBER:
+        if self.slots is not None and self.slots.max() >= SURE_NUMBER and not self.may_be_primary:
             return str(FDI_NUMBERS[self.slots.argmax()])
         return None
 
@@ -181,7 +186,22 @@ def numbered(teeth: list[Tooth], predictions: FilmPredictions, arch: Arch) -> li
         if not tooth.implant:
             votes[index] *= (tooth.positions[SLOT_POSITIONS] + VOTE_FLOOR) ** POSITION_POWER
     slots = assign_slots(votes / votes.sum(1, keepdims=True), across)
-    return [_with_slots(tooth, chances) for tooth, chances in zip(teeth, slots, strict=True)]
+    teeth = [_with_slots(tooth, chances) for tooth, chances in zip(teeth, slots, strict=True)]
+    primary = _primary_positions(teeth)
+    return [replace(tooth, may_be_primary=int(tooth.positions.argmax()) in primary) for tooth in teeth]
+
+
+def _primary_positions(teeth: list[Tooth]) -> range:
+    """Where primary teeth may still stand, which the networks would give their successors' numbers."""
+    large = [tooth for tooth in teeth if not tooth.implant and len(tooth.region) > SMALLEST_SUCCESSOR]
+    centres = {tooth: tooth.region.points.mean(0) for tooth in large if tooth.positions.argmax() <= FIRST_MOLAR}
+    stacked = []
+    for one, other in combinations(centres, 2):
+        aside, beyond = np.abs(centres[one] - centres[other])
+        same_jaw = (one.upper > 0.5) == (other.upper > 0.5)
+        if same_jaw and aside < SUCCESSOR_ASIDE and SUCCESSOR_BEYOND[0] < beyond < SUCCESSOR_BEYOND[1]:
+            stacked.append(int(max(one.positions.argmax(), other.positions.argmax())))
+    return range(min(CANINE, *stacked), SECOND_PREMOLAR + 1) if len(stacked) >= FEWEST_SUCCESSORS else range(0)
 
 
 def _with_slots(tooth: Tooth, slots: NDArray[np.float64]) -> Tooth:

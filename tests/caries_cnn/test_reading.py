@@ -282,6 +282,13 @@ def test_teeth_that_overlap_keep_their_own_numbers(shared, name, numbers):
     assert numbers <= {given for given, true in pairs if given == true}
 
 
+@pytest.mark.parametrize("name", ["p062.jpg", "p351.jpg"])
+def test_a_childs_primary_teeth_get_no_permanent_numbers(shared, name):
+    numbers = {tooth.tooth for tooth in of("tooth", read_scan(shared / "data" / "teeth-panoramic" / "images" / name))}
+    assert {"16", "26", "36", "46"} <= numbers
+    assert not {number for number in numbers if number and number[1] in "345"}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_mirroring_padding_or_cropping_never_moves_a_finding_to_another_tooth(shared, seed):
     rng = np.random.default_rng(seed)

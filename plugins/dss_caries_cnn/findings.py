@@ -16,7 +16,7 @@ from dss_caries_cnn.pixels import Pixels, logit, quantiles, sigmoid
 from dss_caries_cnn.predictions import MAP_TOOTH_SIZE
 from dss_caries_cnn.regions import Region, components, regions
 from dss_caries_cnn.store import Calibration
-from dss_caries_cnn.teeth import Tooth
+from dss_caries_cnn.teeth import FIRST_MOLAR, SLOT_POSITIONS, Tooth
 
 OPERATING_POINT = 0.3
 """A lesion is listed from this probability. A calibrated detector's F1 is highest at a threshold of half that F1."""
@@ -170,6 +170,8 @@ class _FilmFindings:
         if len(known) < FEWEST_NUMBERED:
             return
         absent = MISSING_CEILING * (1 - np.sum([tooth.slots for tooth in teeth if tooth.slots is not None], axis=0))
+        doubted = [tooth.quadrant for tooth in teeth if tooth.number_in_doubt]
+        absent[np.isin(np.array(FDI_NUMBERS) // 10, doubted) & (SLOT_POSITIONS >= FIRST_MOLAR)] = 0
         for slot in np.flatnonzero(absent > 0.5).tolist():
             jaw = sorted(other for other in known if other // JAW_SLOTS == slot // JAW_SLOTS)
             # A toothless jaw is drawn opposite the other one.

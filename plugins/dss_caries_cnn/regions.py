@@ -38,6 +38,11 @@ class Region:
     def where(self, kept: Mask) -> "Region":
         return Region(self.rows[kept], self.columns[kept])
 
+    def distance(self, other: "Region") -> float:
+        """Between the nearest two pixels, to within a pixel or two."""
+        own, others = (region.points[(region.rows % 2 == 0) & (region.columns % 2 == 0)] for region in (self, other))
+        return float(np.hypot(*(own[:, None] - others).T).min(initial=np.inf))
+
     def outline(self, slices: int = 12) -> NDArray[np.float64]:
         """A polygon of (x, y) points: the two sides of the shape along its long axis, so it spans a tooth's roots."""
         centre = self.points.mean(0)

@@ -32,6 +32,8 @@ VOTE_FLOOR = 0.01
 SURE_VOTE, NEIGHBOUR_CELLS, OPPOSITE_CELLS = 0.8, 340, 100
 """A piece holds a second tooth, of its own jaw or the other, if this many pixels vote so surely for another number."""
 SURE_NUMBER = 0.7
+SURE_AFTER_GAP, GAP = 0.95, 5
+"""A molar drifts into the gap before it, so there its number must be surer. The gap is in the maps' pixels."""
 APEX_PEAK, APEX_CLEARANCE, TIP_LENGTH = 0.6, 3, 2
 """An apex shows if its map reaches this level, and the film goes on this many pixels round the tip of the root."""
 TYPE_POWER = 1.5
@@ -59,13 +61,23 @@ class Tooth:
     """The (x, y) of its root's tip, or None where the film does not show it."""
     slots: NDArray[np.float64] | None = None
     """The probability of each of `FDI_NUMBERS`, on a whole panoramic."""
-    may_be_primary: bool = False
+    number_in_doubt: bool = False
+    """For a reason that the networks' votes do not reflect."""
 
     @cached_property
     def number(self) -> str | None:
-        if self.slots is not None and self.slots.max() >= SURE_NUMBER and not self.may_be_primary:
+        if self.slots is not None and self.slots.max() >= SURE_NUMBER and not self.number_in_doubt:
             return str(FDI_NUMBERS[self.slots.argmax()])
         return None
+
+    @property
+    def position(self) -> int:
+        """Its likeliest place in the quadrant, from 0 at the midline."""
+        return int(self.positions.argmax())
+
+    @property
+    def quadrant(self) -> int | None:
+        return None if self.slots is None else FDI_NUMBERS[self.slots.argmax()] // 10
 
     @property
     def types(self) -> dict[str, float]:
@@ -188,19 +200,31 @@ def numbered(teeth: list[Tooth], predictions: FilmPredictions, arch: Arch) -> li
     slots = assign_slots(votes / votes.sum(1, keepdims=True), across)
     teeth = [_with_slots(tooth, chances) for tooth, chances in zip(teeth, slots, strict=True)]
     primary = _primary_positions(teeth)
-    return [replace(tooth, may_be_primary=int(tooth.positions.argmax()) in primary) for tooth in teeth]
+    return [
+        replace(tooth, number_in_doubt=tooth.position in primary or _may_have_drifted(tooth, teeth)) for tooth in teeth
+    ]
+
+
+def _may_have_drifted(tooth: Tooth, teeth: list[Tooth]) -> bool:
+    """A molar that stands alone, or that stands apart from a tooth whose number leaves no room for a gap."""
+    if tooth.position < FIRST_MOLAR or tooth.slots is None or tooth.slots.max() >= SURE_AFTER_GAP:
+        return False
+    quadrant = {other.position: other for other in teeth if other.quadrant == tooth.quadrant}
+    if before := quadrant.get(tooth.position - 1):
+        return tooth.region.distance(before.region) > GAP
+    return tooth.position + 1 not in quadrant
 
 
 def _primary_positions(teeth: list[Tooth]) -> range:
     """Where primary teeth may still stand, which the networks would give their successors' numbers."""
     large = [tooth for tooth in teeth if not tooth.implant and len(tooth.region) > SMALLEST_SUCCESSOR]
-    centres = {tooth: tooth.region.points.mean(0) for tooth in large if tooth.positions.argmax() <= FIRST_MOLAR}
+    centres = {tooth: tooth.region.points.mean(0) for tooth in large if tooth.position <= FIRST_MOLAR}
     stacked = []
     for one, other in combinations(centres, 2):
         aside, beyond = np.abs(centres[one] - centres[other])
-        same_jaw = (one.upper > 0.5) == (other.upper > 0.5)
-        if same_jaw and aside < SUCCESSOR_ASIDE and SUCCESSOR_BEYOND[0] < beyond < SUCCESSOR_BEYOND[1]:
-            stacked.append(int(max(one.positions.argmax(), other.positions.argmax())))
+        in_line = aside < SUCCESSOR_ASIDE and SUCCESSOR_BEYOND[0] < beyond < SUCCESSOR_BEYOND[1]
+        if in_line and one.quadrant == other.quadrant:
+            stacked.append(max(one.position, other.position))
     return range(min(CANINE, *stacked), SECOND_PREMOLAR + 1) if len(stacked) >= FEWEST_SUCCESSORS else range(0)
 
 

@@ -282,6 +282,16 @@ def test_teeth_that_overlap_keep_their_own_numbers(shared, name, numbers):
     assert numbers <= {given for given, true in pairs if given == true}
 
 
+@pytest.mark.parametrize(("name", "drifted"), [("p171", {"17", "18"}), ("p196", {"26"})])
+def test_a_molar_that_drifted_into_a_gap_gets_no_wrong_number(shared, name, drifted):
+    folder = shared / "data" / "teeth-panoramic"
+    mask = np.asarray(Image.open(folder / "masks" / f"{name}.png"))
+    scan = read_scan(folder / "images" / f"{name}.jpg")
+    molars = [pair for pair in numbers_at(scan, mask) if pair[0] % 10 > 5]
+    assert molars and all(given == true for given, true in molars)
+    assert drifted.isdisjoint(gap.tooth for gap in of("missing_tooth", scan))
+
+
 @pytest.mark.parametrize("name", ["p062.jpg", "p351.jpg"])
 def test_a_childs_primary_teeth_get_no_permanent_numbers(shared, name):
     numbers = {tooth.tooth for tooth in of("tooth", read_scan(shared / "data" / "teeth-panoramic" / "images" / name))}

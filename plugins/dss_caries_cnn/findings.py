@@ -170,8 +170,8 @@ class _FilmFindings:
         if len(known) < FEWEST_NUMBERED:
             return
         absent = MISSING_CEILING * (1 - np.sum([tooth.slots for tooth in teeth if tooth.slots is not None], axis=0))
-        doubted = [tooth.quadrant for tooth in teeth if tooth.number_in_doubt]
-        absent[np.isin(np.array(FDI_NUMBERS) // 10, doubted) & (SLOT_POSITIONS >= FIRST_MOLAR)] = 0
+        doubted = {tooth.quadrant for tooth in teeth if tooth.number_in_doubt}
+        absent[np.array([number // 10 in doubted for number in FDI_NUMBERS]) & (SLOT_POSITIONS >= FIRST_MOLAR)] = 0
         for slot in np.flatnonzero(absent > 0.5).tolist():
             jaw = sorted(other for other in known if other // JAW_SLOTS == slot // JAW_SLOTS)
             # A toothless jaw is drawn opposite the other one.

@@ -157,7 +157,7 @@ def _mb2_finding(tooth: Segmentation, root: Mesiobuccal, canals: dict[str, Trace
     details: dict[str, Any] = {"canals": len(canals), "canals_per_root": counts}
     if "MB2" not in canals:
         details |= dict.fromkeys(("joins", "mb1_mb2_mm", "direction_deg", "orifice", "filled"))
-        note = "none seen, but a fine canal can lie below the scanner's resolution"
+        note = "a fine canal can lie below the scanner's resolution"
         return _finding(tooth, "mb2_canal", root.probability, root.first, note, **details)
     first, second = canals["MB1"], canals["MB2"]
     top = min(first.own[-1, 0], second.own[-1, 0])

@@ -15,6 +15,8 @@ from dss_fracture_pnn.recipes import Recipe, describe, locate
 
 MARGIN = 3
 """Pixels between a line and its box."""
+_POSSIBLE = 0.3
+"""From this probability dss words a finding as possible, which its note must not contradict."""
 
 
 def read(scan: Scan, teeth: Sequence[Finding], model: Model) -> Reading:
@@ -55,7 +57,8 @@ def _finding(scan: Scan, tooth: Finding | None, lines: Lines, verdict: Verdict, 
         points = scan.to_file(line[:, ::-1])[:, : scan.pixels.ndim].round(1).tolist()
         details |= {"direction_degrees": _direction(line), "line": points}
         outline = [(x, y) for x, y, *_ in points]
-        note = f"a crack-like line at {_direction(line)}°" if verdict.probability >= THRESHOLD else "no crack seen"
+        unseen = "no crack seen" + " for certain" * (verdict.probability >= _POSSIBLE)
+        note = f"a crack-like line at {_direction(line)}°" if verdict.probability >= THRESHOLD else unseen
     note += "; the model knows only simulated fractures" * model.simulated
     box = (x0, y0, x1, y1)
     return Finding("root_fracture", verdict.probability, box, within=tooth, outline=outline, details=details, note=note)

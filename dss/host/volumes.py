@@ -1,6 +1,7 @@
 """What the CBCT plugins share: a tooth stood upright, and networks that read volumes. Arrays are (z, y, x)."""
 
 import itertools
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -19,6 +20,10 @@ GREY_RANGE = (-0.25, 2.5)
 _GREY_SAMPLES = 100_000
 _PAST_APEX_MM, _PAST_CROWN_MM = 2.5, 0.75
 _DEPTH_MULTIPLE = 4
+_SUREST_LOG_ODDS = 50
+_CUT: weakref.WeakKeyDictionary[Finding, tuple[weakref.ref[Scan], Frame, Image, NDArray[np.bool_]]]
+_CUT = weakref.WeakKeyDictionary()
+"""Each plugin asks for the same sections. They are kept only as long as the tooth's finding is."""
 
 
 def to_cells(volume: NDArray, cell: Sequence[int]) -> NDArray:
@@ -122,6 +127,8 @@ class ToothSections:
         if tooth is None or tooth.mask is None:
             several = "the volume holds several teeth; point at one with --at X,Y,Z"
             raise Abstain(several if len(teeth) > 1 else "no tooth was found")
+        if (cut := _CUT.get(tooth)) and cut[0]() is scan:
+            return cls(scan, tooth, tooth.mask, cut[1], cut[2].copy(), cut[3].copy())
         grid = Frame.of(scan.pixels.shape, np.array(scan.spacing))
         stride = np.maximum(0.3 // np.array(scan.spacing), 1).astype(int)
         voxels = np.argwhere(tooth.mask[:: stride[0], :: stride[1], :: stride[2]]) * stride
@@ -138,7 +145,9 @@ class ToothSections:
         if dentine <= dark:
             raise Abstain("the tooth is no denser than what lies round it")
         image = standardise(_slabs(frame, scan.pixels, grid, dark), dark, dentine)
-        return cls(scan, tooth, tooth.mask, frame, image, frame.resample(tooth.mask.view(np.uint8), grid) > 0.5)
+        inside = frame.resample(tooth.mask.view(np.uint8), grid) > 0.5
+        _CUT[tooth] = weakref.ref(scan), frame, image.copy(), inside.copy()
+        return cls(scan, tooth, tooth.mask, frame, image, inside)
 
     @property
     def neck(self) -> int:
@@ -155,11 +164,10 @@ class ToothSections:
 
 def section_maps(model: TFLiteModel, image: Image) -> Image:
     """A network's probabilities, as (map, section, row, column), for sections `ToothSections.STEPS` apart."""
-    from scipy.special import expit
-
     cells = run_in_tiles(model, image, ToothSections.CELL, overlap=8)
+    cells = 1 / (1 + np.exp(-cells.clip(-_SUREST_LOG_ODDS)))  # several times as fast as scipy's expit
     maps = cells.reshape(-1, np.prod(ToothSections.CELL), *cells.shape[1:])
-    return expit([from_cells(each, ToothSections.CELL)[tuple(map(slice, image.shape))] for each in maps])
+    return np.array([from_cells(each, ToothSections.CELL)[tuple(map(slice, image.shape))] for each in maps])
 
 
 def _upright_axes(tooth: Finding, points: NDArray[np.floating]) -> NDArray[np.floating]:

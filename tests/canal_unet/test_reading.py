@@ -1,9 +1,12 @@
+import gc
+import weakref
+
 import nibabel
 import numpy as np
 import pytest
 
 import dss_canal_unet
-from dss import Abstain, Scan, read_scan
+from dss import Abstain, Scan, ToothSections, read_scan
 from dss_canal_unet.tracing import schneider_angle
 from dss_training.cbct.scans import as_scan, find_teeth
 from dss_training.cbct.scenes import tooth_truth
@@ -62,6 +65,18 @@ def test_axis_order_grey_scale_and_uneven_voxels_do_not_matter(molar):
     reading = read(scan_of(0.3 + 0.1 * stored(molar.pixels), spacing=(VOXEL, VOXEL, 2 * VOXEL)))
     assert reading.findings[-1].probability > 0.9
     assert dice(reading.mask, stored(molar.canals)) > 0.85
+
+
+def test_sections_are_kept_for_their_own_scan_only_and_no_longer_than_the_tooth(molar):
+    scan = scan_of(molar.pixels)
+    teeth = find_teeth(scan)
+    first, again, other = (ToothSections.of(each, teeth) for each in (scan, scan, scan_of(molar.pixels**2)))
+    assert again.frame is first.frame and np.array_equal(again.image, first.image)
+    assert not np.allclose(other.image, first.image)
+    frame = weakref.ref(other.frame)
+    del teeth, first, again, other
+    gc.collect()
+    assert frame() is None
 
 
 def test_a_molar_without_mb2_is_listed_with_a_low_probability():

@@ -28,6 +28,8 @@ CLEAR_ARCH_CONFIDENCE, CLEAR_ARCH_TEETH = 0.65, 10
 """An arch whose votes are this sure, with the area of this many teeth, needs no other proof of being a panoramic."""
 OVERRULES, CLEAR_TOOTH = 0.97, 0.8
 """How sure the network must be to decline an image whose modality was stated, and on which it sees a tooth."""
+POSSIBLE_TOOTH, CERTAIN_TOOTH, LEAST_CERTAIN_SHARE = 0.15, 0.85, 0.38
+"""On an intra-oral film, most of what may be a tooth clearly is one. On a CBCT slice it is not."""
 POSSIBLY_NEGATIVE, POLARITY_MARGIN = 0.2, 1.5
 """From this probability the image is also read inverted, and the two logits must differ by the margin."""
 UPRIGHT_CONFIDENCE, TURNING_MARGIN = 0.85, 0.04
@@ -133,7 +135,7 @@ class FilmReader:
         whole = with_flips(self.network, pixels, whole)
         if not intraoral and _shows_both_jaws_whole(find_teeth(whole, pixels.shape)):
             return self._predict_panoramic(pixels) or whole
-        return whole
+        return whole if intraoral or _teeth_are_distinct(whole) else None
 
     def _upside_down(self, arch: Arch, pixels: Pixels) -> bool:
         """The numbering network learnt upright films alone, and is less sure of any other."""
@@ -187,6 +189,11 @@ def _shows_both_jaws_whole(teeth: list[Tooth]) -> bool:
     """No intra-oral film does, so it is a part of a panoramic."""
     apices = sum(tooth.apex is not None for tooth in teeth)
     return in_two_rows(teeth) and apices >= max(FEWEST_PANORAMIC_APICES, len(teeth) / 2)
+
+
+def _teeth_are_distinct(predictions: FilmPredictions) -> bool:
+    teeth = predictions.maps[Map.TOOTH]
+    return bool((teeth > CERTAIN_TOOTH).sum() > LEAST_CERTAIN_SHARE * (teeth > POSSIBLE_TOOTH).sum())
 
 
 def _is_clear(arch: Arch, pixels: Pixels) -> bool:

@@ -156,7 +156,9 @@ class _FilmFindings:
                 near = Region(*np.nonzero(owners == index + 1))
                 marked = near.where(maps[channel][near.cells] >= 0.5)
                 short = _short_chance(maps, marked, tooth)
-                told = kind == "root_filling" and not UNSURE_SHORT[0] < short < UNSURE_SHORT[1]
+                # A panoramic can show that a filling is short, but is too blurred to show that it is not.
+                full_length = short <= UNSURE_SHORT[0] and not self.film.panoramic
+                told = kind == "root_filling" and (full_length or short >= UNSURE_SHORT[1])
                 details, note = ({"short": short > 0.5}, "short of the apex" * (short > 0.5)) if told else ({}, "")
                 yield self._finding(kind, min(chance, 0.99), marked, details=details, note=note)
         for piece in restorations:

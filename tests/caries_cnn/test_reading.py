@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import nibabel
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -112,6 +113,12 @@ def test_other_images_are_refused_whatever_they_are_called(name, modality):
     assert dss_recognize(scan) is None
     with pytest.raises(Abstain, match="does not look like"):
         dss_analyze(scan)
+
+
+def test_slices_of_a_real_cbct_saved_as_pictures_are_refused(shared):
+    volume = np.asarray(nibabel.load(shared / "data" / "cbct-jaw" / "right-side.nii.gz").dataobj, np.float32)
+    slices = [volume.take(int(share * volume.shape[axis]), axis).T for axis in (1, 2) for share in (0.2, 0.4, 0.5)]
+    assert {dss_recognize(scan_of(np.kron(each / each.max(), np.ones((2, 2))))) for each in slices} == {None}
 
 
 def test_a_thumbnail_or_a_wrongly_named_film_is_refused(film):
@@ -233,6 +240,11 @@ def test_a_part_of_a_panoramic_is_no_bitewing(panoramic):
     part = scan_of(panoramic[0].pixels[250:900, 500:1050])
     assert dss_recognize(part) == "panoramic"
     assert np.mean(["not_assessed" not in tooth.details for tooth in of("tooth", part)]) > 0.6
+
+
+def test_a_panoramic_never_says_that_a_root_filling_reaches_the_apex(shared):
+    fillings = of("root_filling", read_scan(shared / "data" / "teeth-panoramic" / "images" / "p171.jpg"))
+    assert fillings and all(filling.details.get("short") is not False for filling in fillings)
 
 
 def test_the_crown_on_an_implant_is_no_tooth(shared):

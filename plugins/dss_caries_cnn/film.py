@@ -28,7 +28,7 @@ CLEAR_ARCH_CONFIDENCE, CLEAR_ARCH_TEETH = 0.65, 10
 """An arch whose votes are this sure, with the area of this many teeth, needs no other proof of being a panoramic."""
 OVERRULES, CLEAR_TOOTH = 0.97, 0.8
 """How sure the network must be to decline an image whose modality was stated, and on which it sees a tooth."""
-POSSIBLE_TOOTH, CERTAIN_TOOTH, LEAST_CERTAIN_SHARE = 0.15, 0.85, 0.35
+POSSIBLE_TOOTH, CERTAIN_TOOTH, LEAST_CERTAIN_SHARE = 0.15, 0.85, 0.38
 """On an intra-oral film, most of what may be a tooth clearly is one. On a CBCT slice it is not."""
 POSSIBLY_NEGATIVE, POLARITY_MARGIN = 0.2, 1.5
 """From this probability the image is also read inverted, and the two logits must differ by the margin."""

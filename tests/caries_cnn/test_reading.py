@@ -12,6 +12,7 @@ from skimage import data, exposure
 
 from dss import Abstain, Diagnoser, InputError, Scan, analyze, read_scan
 from dss_caries_cnn import dss_analyze, dss_describe, dss_recognize
+from dss_caries_cnn.layout import find_films
 from dss_training.caries_cnn import evaluate
 from dss_training.caries_cnn.labels import with_added_labels
 from dss_training.films import read_films
@@ -188,6 +189,24 @@ def test_a_screenshot_is_cropped_to_its_film(film):
     pixels[200 : 200 + height, 420 : 420 + width] = film.pixels
     (lesion,) = of("caries", scan_of(pixels))
     assert lesion.within.details["film_box"] == pytest.approx([420, 200, 420 + width, 200 + height], abs=3)
+
+
+@pytest.mark.parametrize("light", [0.3, 1])
+def test_a_film_photographed_on_a_light_box_is_cropped_to_the_film(film, light):
+    height, width = film.pixels.shape
+    photo, (x, y) = Image.new("F", (3 * width, 2 * height), -1), (width // 3, height // 3)
+    photo.paste(Image.fromarray(film.pixels).rotate(3, fillcolor=-1), (x, y))
+    down, across = np.mgrid[-1 : 1 : photo.height * 1j, -1 : 1 : photo.width * 1j]
+    pixels = np.where(np.asarray(photo) < 0, light, photo) * (1 - 0.15 * (down**2 + across**2))
+    (lesion,) = of("caries", scan_of(pixels + np.random.default_rng(0).normal(0, 0.01, pixels.shape)))
+    assert box_iou(lesion.within.details["film_box"], [x, y, x + width, y + height]) > 0.9
+    assert box_iou(lesion.box, np.add(of("caries", film)[0].box, [x, y] * 2)) > 0.4
+
+
+@pytest.mark.parametrize("name", ["e084.jpg", "e085.jpg", "e118.jpg"])
+def test_a_tooth_in_smooth_bone_is_not_taken_for_a_film_on_a_light_box(shared, name):
+    (box,) = find_films(read_scan(shared / "data" / "endo-periapical" / "images" / name).pixels)
+    assert box_iou(box, [0, 0, 640, 640]) > 0.9
 
 
 def test_caries_fcm_measures_the_marked_lesion_and_marks_none_itself(film):

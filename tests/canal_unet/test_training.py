@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -58,6 +59,7 @@ def test_the_networks_learn_from_a_clinics_tooth(clinic):
         assert loss(network, np.random.default_rng(0)) < before
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_models_in_the_forms_that_the_first_release_wrote_are_used(clinic, cli, tmp_path, monkeypatch):
     arguments = ("analyze", clinic / "images/a.nii", "--format", "json", "--mask")
     cli(*arguments, tmp_path / "shipped.nii")

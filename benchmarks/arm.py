@@ -22,6 +22,7 @@ from benchmarks.measure import EXAMPLES, ROOT
 from benchmarks.peers import FOLDER
 
 INSTALL = (sys.executable, "-m", "pip", "install", "-q", "--no-warn-conflicts")
+IMAGES = (EXAMPLES / "periapical.png", EXAMPLES / "molar.nii.gz")
 TOLERANCE = 0.02
 """For a probability or a length. A pixel position may differ by one, and a word not at all."""
 
@@ -99,7 +100,7 @@ def agree(image: Path | None, pythons: Sequence[Sequence[object]], env: Mapping[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("images", nargs="*", type=Path, metavar="IMAGE", default=[EXAMPLES / "periapical.png"])
+    parser.add_argument("images", nargs="*", type=Path, metavar="IMAGE", default=IMAGES)
     parser.add_argument("--folder", type=Path, default=FOLDER / "arm")
     options = parser.parse_args()
     folder = options.folder.resolve()

@@ -45,16 +45,18 @@ def arch_place(number: str) -> int:
 
 
 def looks_like(tooth: Finding, number: str) -> bool:
-    """Whether the jaw and the type that a plugin saw allow a tooth to have this number."""
+    """Whether the jaw, the side and the type that a plugin saw allow a tooth to have this number."""
     named = BY_FDI[number]
-    return jaw_of(tooth) in (None, named.jaw) and _type_fits(types_of(tooth), number)
+    placed = jaw_of(tooth) in (None, named.jaw) and tooth.details.get("side") in (None, named.side)
+    return placed and _type_fits(types_of(tooth), number)
 
 
 def describe(tooth: Finding) -> str:
     """Such as "an upper premolar or molar"."""
     types = [name for name in TOOTH_TYPES if name in types_of(tooth)]
-    words = f"{tooth.details.get('jaw') or ''} {' or '.join(types) if len(types) < len(TOOTH_TYPES) else 'tooth'}"
-    return f"{'an' if words.split()[0][0] in 'iu' else 'a'} {words.strip()}"
+    kind = " or ".join(types) if len(types) < len(TOOTH_TYPES) else "tooth"
+    words = " ".join(filter(None, (tooth.details.get("jaw"), tooth.details.get("side"), kind)))
+    return f"{'an' if words.startswith(('i', 'u')) else 'a'} {words}"
 
 
 def _type_fits(types: set[str], number: str) -> bool:

@@ -1,5 +1,6 @@
 """From the tooth meant to what the plugin reports."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from dss import Abstain, Finding, Frame, Reading, Scan, ToothSections, volume_extent
+from dss import Abstain, Finding, Frame, Reading, Scan, ToothSections, darkest_tissue, volume_extent
 from dss_canal_unet.mb2 import THRESHOLD, Mesiobuccal, read_root
 from dss_canal_unet.naming import by_root, name_canals, name_upper_molar
 from dss_canal_unet.picture import draw
-from dss_canal_unet.roots import find_roots
+from dss_canal_unet.roots import find_roots, sides_agree
 from dss_canal_unet.segment import PIXEL_MM, SECTION_MM, STEPS, Mask, Points, Segmentation, sample, segment
 from dss_canal_unet.tracing import LEAST_EVIDENCE, TracedCanal, complete, find_tracks, track
 
@@ -21,9 +22,11 @@ PULP, MB2 = 1, 2
 COARSEST_MM = 0.3
 _UPPER_MOLARS = ("16", "17", "18", "26", "27", "28")
 _FILLED_GREY = 1.2
-_LOWEST_CROWN_MM = 5
+_LOWEST_CROWN_MM, _CUSP_REACH_MM = 5, 4
 _PAST_APEX_MM = 0.5
 """A scan must reach this far beyond a canal for its end to be the apex."""
+_NEAR_CUT_MM = 1.5
+"""This near to where the scan's edge cuts the tooth, a track follows the edge as readily as the canal."""
 _UNSEEN_MM = 3
 """The note says so when more than this of a canal's coronal end is inferred."""
 _ORIFICE_SECTIONS = 6
@@ -43,9 +46,11 @@ def read(scan: Scan, teeth: Sequence[Finding]) -> Reading:
         root = _mesiobuccal(tooth, tracks)
     except Abstain as reason:
         canals = name_canals(complete(tracks, tooth.body), tooth.sections)
+        sides = True
         mb2, remark = [], f"; no MB2 answer, as {reason}" if str(reason) else ""
     else:
         canals = name_upper_molar(complete(_agreeing_with(root, tracks), tooth.body), root.roots)
+        sides = sides_agree(tooth, *root.roots.values())
         mb2, remark = [_mb2_finding(tooth, root, canals)], ""
     remarks = [""] * (len(canals) - 1) + [remark]
     findings = [_canal_finding(tooth, *each, end) for each, end in zip(canals.items(), remarks, strict=True)]
@@ -55,7 +60,7 @@ def read(scan: Scan, teeth: Sequence[Finding]) -> Reading:
     return Reading(
         findings + mb2,
         mask=_mask(tooth, second),
-        picture=draw(tooth, canals, captions, orifice),
+        picture=draw(tooth, canals, captions, orifice, sides),
         not_assessed=() if mb2 else ("mb2_canal",),
     )
 
@@ -121,17 +126,40 @@ def _filled(tooth: Segmentation, canal: TracedCanal) -> bool:
     return bool(np.median(sample(tooth.sections.image, canal.own)) > _FILLED_GREY)
 
 
+def _near_cut(sections: ToothSections, points: Points) -> Mask:
+    """Whether each point is near a place where the scan's edge runs through tooth or bone."""
+    scan, spacing = sections.scan, np.array(sections.scan.spacing)
+    last = np.array(scan.pixels.shape) - 1
+    voxels = (sections.frame.place(points / STEPS) / spacing).clip(0, last)
+    hard = (darkest_tissue(scan.pixels) + np.median(scan.pixels[sections.mask])) / 2
+    near = np.zeros(len(points), bool)
+    for axis, side in itertools.product(range(3), (0, 1)):
+        edge = np.rint(voxels).astype(int)
+        edge[:, axis] = side * last[axis]
+        near |= (abs(edge - voxels)[:, axis] * spacing[axis] < _NEAR_CUT_MM) & (scan.pixels[tuple(edge.T)] > hard)
+    return near
+
+
+def _crown_mm(sections: ToothSections, orifice: Points) -> float:
+    """From an orifice up to the cusp above it."""
+    rows, columns = np.indices(sections.inside.shape[1:]) * PIXEL_MM
+    above = sections.inside & (np.hypot(rows - orifice[1], columns - orifice[2]) < _CUSP_REACH_MM)
+    return float(np.flatnonzero(above.any(axis=(1, 2))).max(initial=0) * SECTION_MM - orifice[0])
+
+
 def _canal_finding(tooth: Segmentation, name: str, canal: TracedCanal, remark: str) -> Finding:
     scan, (apex, orifice) = tooth.sections.scan, canal.path[[0, -1]]
+    clear = ~_near_cut(tooth.sections, canal.path)
     beyond = _in_scan(tooth, apex - (_PAST_APEX_MM, 0, 0)) / np.array(scan.spacing)
-    scanned = bool(((beyond >= 0) & (beyond <= np.array(scan.pixels.shape) - 1)).all())
+    scanned = bool(clear[0] and ((beyond >= 0) & (beyond <= np.array(scan.pixels.shape) - 1)).all())
     whole = scanned and apex[0] > SECTION_MM  # A track that runs out of the sections has shown no end.
-    crown = float(np.flatnonzero(tooth.sections.inside.any(axis=(1, 2)))[-1] * SECTION_MM - orifice[0])
+    crown = _crown_mm(tooth.sections, orifice)
+    curved = replace(canal, path=canal.path[clear.argmax() :])
     details = {
         "name": name,
         "length_mm": round(canal.length_mm, 1) if whole else None,
         "crown_to_apex_mm": round(canal.length_mm + crown, 1) if whole and crown > _LOWEST_CROWN_MM else None,
-        "curvature_deg": round(canal.curvature_deg),
+        "curvature_deg": round(curved.curvature_deg),
         "orifice": _voxel(tooth, orifice),
         "apex": _voxel(tooth, apex),
         "joins": canal.joins,
@@ -143,7 +171,7 @@ def _canal_finding(tooth: Segmentation, name: str, canal: TracedCanal, remark: s
         length += f" ({details['crown_to_apex_mm']:.0f} mm from the top of the crown)"
     if (unseen := orifice[0] - canal.own[-1, 0]) > _UNSEEN_MM:
         remark = f"; it first shows {unseen:.0f} mm below the chamber floor{remark}"
-    note = f"{name}: {length}, curved {details['curvature_deg']}°{remark}"
+    note = f"{name}: {length}, curved {details['curvature_deg']}°{' in the part scanned' * (not scanned)}{remark}"
     return _finding(tooth, "canal", canal.probability, canal.path, note, **details)
 
 

@@ -32,15 +32,20 @@ class _Panel:
         self.pen.text((place[0], place[1]), text, colour, font, anchor, stroke_width=2, stroke_fill="black")
 
 
-def draw(tooth: Segmentation, canals: dict[str, TracedCanal], captions: list[str], mb2: str) -> NDArray[np.uint8]:
-    """Canals are ringed or pointed at, and never painted over. `mb2` says where that canal's orifice lies."""
+def draw(
+    tooth: Segmentation, canals: dict[str, TracedCanal], captions: list[str], mb2: str, sides: bool
+) -> NDArray[np.uint8]:
+    """Canals are ringed or pointed at, and never painted over.
+
+    `mb2` says where that canal's orifice lies, and `sides` whether to label the tooth's sides.
+    """
     floor = float(np.median([canal.path[-1, 0] for canal in canals.values()])) - SECTION_MM
     apex = np.median([canal.path[0, 0] for canal in canals.values()])
     top = "the chamber floor" if len(canals) > 1 else "the neck"
-    across = [_across(tooth, canals, floor, _FLOOR_MM, f"{'Orifices on' if len(canals) > 1 else 'At'} {top}")]
+    across = [_across(tooth, canals, floor, _FLOOR_MM, sides, f"{'Orifices on' if len(canals) > 1 else 'At'} {top}")]
     across[0].write((6, _SIDE - 6), mb2, "lb", _MB2)
     for depth in np.array([0.25, 0.5, 0.75]) * (floor - apex):
-        across.append(_across(tooth, canals, floor - depth, _ACROSS_MM, f"{depth:.1f} mm from {top}"))
+        across.append(_across(tooth, canals, floor - depth, _ACROSS_MM, sides, f"{depth:.1f} mm from {top}"))
     views = []
     for (name, canal), caption in zip(canals.items(), captions, strict=True):
         bend = bow(canal.path)[1][1:]
@@ -67,7 +72,9 @@ def _colour(name: str) -> tuple[int, ...]:
     return _MB2 if name == "MB2" else _CANAL
 
 
-def _across(tooth: Segmentation, canals: dict[str, TracedCanal], height: float, field: float, title: str) -> _Panel:
+def _across(
+    tooth: Segmentation, canals: dict[str, TracedCanal], height: float, field: float, sides: bool, title: str
+) -> _Panel:
     """A cross-section as seen from the crown, if the file says how the volume lies."""
     grid = tooth.sections.scan.grid
     mirrored = grid is not None and np.linalg.det(grid.affine) > 0
@@ -82,14 +89,16 @@ def _across(tooth: Segmentation, canals: dict[str, TracedCanal], height: float, 
         if canals[name].path[0, 0] <= height <= canals[name].path[-1, 0] + _ORIFICE_MM
     }
     taken, radius = list(places.values()), scale[0] / 2
+    for side in ("buccal", "mesial") if sides else ():
+        if (direction := tooth.sections.direction(side)) is not None:
+            towards = (direction * np.sign(scale))[::-1] * (_SIDE / 2 - 30)
+            taken.append(towards)
+            panel.write(tuple(taken[-1] + _SIDE / 2), side, "mm")
     for name, place in places.items():
         panel.pen.circle(tuple(place + _SIDE / 2), radius, outline=_colour(name))
         if len(canals) > 1:
             taken.append(_clear_of(taken, place + _AROUND * (radius + _LABEL)))
             panel.write(tuple(taken[-1] + _SIDE / 2), name, "mm", _colour(name))
-    for side in ("buccal", "mesial"):
-        if (direction := tooth.sections.direction(side)) is not None:
-            panel.write(tuple(_SIDE / 2 + (direction * np.sign(scale))[::-1] * (_SIDE / 2 - 30)), side, "mm")
     return panel
 
 

@@ -14,6 +14,8 @@ ROOTS = ("MB", "DB", "P")
 LEVELS = 1 + 5 * np.arange(NETWORKS["layout"][0])
 """The sections that the layout network sees, counted from the apex."""
 POOL = 4
+_RULED_OUT = 0.05
+"""Below this the roots outweigh the tooth's place, since a file can have head and foot reversed."""
 _CLEAR_LEAD = 0.2
 _ROOTS_APART_MM = 2.6
 _APEX_MM2 = 0.5
@@ -52,7 +54,8 @@ def find_roots(tooth: Segmentation) -> list[dict[str, RootPath]]:
     shapes = outline(body[MIDDLE], pulp[MIDDLE])
     molar, heat = _from_all_sides(in_context(shapes))
     details = tooth.sections.tooth.details
-    if molar < 0.5 and (details.get("jaw"), details.get("tooth_type")) != ("upper", "molar"):
+    expected = (details.get("jaw"), details.get("tooth_type")) == ("upper", "molar")
+    if molar < (_RULED_OUT if expected else 0.5):
         return []
     territories = _territories(heat)
     heights, centres = peaks(heat.sum(axis=1) * territories[:, None])
@@ -64,13 +67,20 @@ def find_roots(tooth: Segmentation) -> list[dict[str, RootPath]]:
         RootPath(np.column_stack([levels[own] * SECTION_MM, centre[own] * PIXEL_MM]))
         for own, centre in zip(seen, pixels, strict=True)
     )
-    if (mesial := tooth.sections.direction("mesial")) is not None:
+    if (mesial := tooth.sections.direction("mesial")) is not None and sides_agree(tooth, first, second, palatal):
         lead = float((first.path[-1, 1:] - second.path[-1, 1:]) @ mesial)
     else:
         one, other = (_mesial(shapes[seen[0] | seen[1], 0], heat, territory) for territory in territories[:2])
         lead = one - other
     namings = [(lead, (first, second, palatal)), (-lead, (second, first, palatal))]
     return [dict(zip(ROOTS, roots, strict=True)) for ahead, roots in namings if ahead > -_CLEAR_LEAD]
+
+
+def sides_agree(tooth: Segmentation, first: RootPath, second: RootPath, palatal: RootPath) -> bool:
+    """False if the palatal root is on the side taken for buccal, as when a file has front and back reversed."""
+    buccal = tooth.sections.direction("buccal")
+    outwards = (first.path[:, 1:].mean(axis=0) + second.path[:, 1:].mean(axis=0)) / 2 - palatal.path[:, 1:].mean(axis=0)
+    return buccal is None or bool(outwards @ buccal > 0)
 
 
 def _territories(heat: Image) -> Mask:

@@ -22,6 +22,9 @@ FAINT_PULP = 0.3
 _SHORTEST_IN_ROOT_MM, _SHORTEST_IN_CROWN_MM = 1, 4
 _CLEAR_CENTRELINE = 0.15
 _LONGEST_TIP_MM, _TIP_WIDTH_MM = 4, 1.1
+_STRONGEST_GRAIN, _GRAIN_MM = 0.034, 0.25
+"""How far a root's greys may usually lie from their mean over this distance. Dentine is 1."""
+_SMOOTHINGS_MM = (0.18, 0.25)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,7 @@ class Segmentation:
 
 
 def segment(sections: ToothSections) -> Segmentation:
+    sections = _denoised(sections)
     body, pulp, centreline = section_maps(model("sections"), sections.image)
     if has_slice_unet():
         pulp = _pulp_by_slice(sections.image)
@@ -44,6 +48,17 @@ def segment(sections: ToothSections) -> Segmentation:
     pulp = _without_strays(pulp * inside)
     extended = replace(sections, inside=inside)
     return Segmentation(extended, (body > 0.5) & inside, pulp, centreline * inside, sections.inside)
+
+
+def _denoised(sections: ToothSections) -> ToothSections:
+    """Strong noise looks like fine canals. Smoothing hides true ones, so there is no more of it than is needed."""
+    image, root = sections.image, ndimage.binary_erosion(sections.inside[: sections.neck], iterations=2)
+    for sigma in _SMOOTHINGS_MM:
+        grain = (image - ndimage.gaussian_filter(image, _GRAIN_MM / STEPS))[: len(root)][root]
+        if not grain.size or np.median(abs(grain)) <= _STRONGEST_GRAIN:
+            break
+        image = ndimage.gaussian_filter(sections.image, sigma / STEPS)
+    return replace(sections, image=image)
 
 
 def _with_tips(inside: Mask, body: Mask, canals: Mask) -> Mask:

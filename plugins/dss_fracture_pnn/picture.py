@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from dss_fracture_pnn.lines import Lines, Vector
 from dss_fracture_pnn.model import THRESHOLD, Verdict
@@ -24,7 +24,9 @@ def draw_sections(root: RootSections, lines: Lines, verdict: Verdict) -> NDArray
         draw = ImageDraw.Draw(panel)
         for line in marked[lines.sections[marked] == section][:1]:
             _arrow(draw, (lines.starts[line][::-1] + 0.5) * ZOOM, lines.directions[line][::-1] * ZOOM)
-        draw.text((6, 4), f"{(section - lines.sections.min()) * np.linalg.norm(root.frame.steps[:, 0]):g} mm", "white")
+        height = (section - lines.sections.min()) * np.linalg.norm(root.frame.steps[:, 0])
+        title = f"{height:.0f} mm from the root's end"
+        draw.text((6, 4), title, "white", ImageFont.load_default(13), stroke_width=2, stroke_fill="black")
         panels.append(np.asarray(panel))
     return np.hstack(panels)
 

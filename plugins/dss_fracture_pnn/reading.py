@@ -51,7 +51,9 @@ def _finding(scan: Scan, tooth: Finding | None, lines: Lines, verdict: Verdict, 
     outline, note = [], "the paper's recipe, which does not locate a crack"
     if model.recipe != Recipe.PAPER:
         if scan.modality == "cbct":
-            line = _part_in(tooth, lines.ends[[verdict.clearest, *verdict.lines]].clip(0, last))
+            # With no crack seen, any line in the tooth can stand for the answer.
+            others = range(len(lines.ends) if verdict.probability < THRESHOLD else 0)
+            line = _part_in(tooth, lines.ends[[verdict.clearest, *verdict.lines, *others]].clip(0, last))
         else:
             line = np.array([ends[0, 0], ends[-1, 1]])
         points = scan.to_file(line[:, ::-1])[:, : scan.pixels.ndim].round(1).tolist()

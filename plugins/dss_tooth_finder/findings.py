@@ -118,6 +118,8 @@ def _tooth_meant(scan: Scan, found: Separation, tooth: FoundTooth) -> Finding:
     if "jaw" in finding.details and _placed(scan) and not _tooth_sized(scan):
         vectors |= _sides(_patient_axes(scan), found, tooth)
     details = {name: vector[::-1].round(3).tolist() for name, vector in vectors.items()}
+    if {"buccal", "mesial"} <= vectors.keys():
+        details["side"] = "left" if vectors["buccal"] @ _patient_axes(scan)[:, _LEFT] > 0 else "right"
     details["neck"] = scan.to_file((tooth.neck / np.array(scan.spacing))[::-1]).round(1).tolist()
     return replace(finding, details={**finding.details, **details}, mask=_mask(scan, found, tooth))
 

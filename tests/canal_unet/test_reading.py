@@ -1,5 +1,6 @@
 import gc
 import weakref
+from dataclasses import replace
 
 import nibabel
 import numpy as np
@@ -146,6 +147,44 @@ def test_in_a_jaw_each_canal_is_named_and_measured(fdi, kind, names):
         apex = np.linalg.solve(scanned.to_voxels[:, :3], found[name]["apex"] - scanned.to_voxels[:, 3])
         assert apex[2] == pytest.approx(path[0, 2], abs=1)
         assert found[name]["curvature_deg"] == pytest.approx(schneider_angle(path), abs=10)
+
+
+def in_jaw(fdi, kind, vertucci="IV"):
+    tooth = make_tooth(11, kind, fused=False, vertucci=vertucci)
+    jaw = render_jaw(2_000_002, voxel=0.25, field=(32, 26, 26), centre=fdi, tooth=tooth, treated=0, noise=0.025)
+    (scanned,) = (each for each in jaw.teeth if each.fdi == fdi)
+    return as_scan(jaw, scanned), scanned
+
+
+def with_header(scan, signs):
+    return replace(scan, grid=replace(scan.grid, affine=np.diag([*signs, 1]) @ scan.grid.affine))
+
+
+def test_a_header_with_front_and_back_reversed_does_not_swap_the_buccal_roots():
+    scan, scanned = in_jaw("16", "upper_molar")
+    found, truth = canals_of(read(with_header(scan, (-1, -1, 1)))), tooth_truth(scanned).canals
+    assert np.linalg.norm(found["DB"]["orifice"] - scanned.locate(truth["DB"][-1])) * 0.25 < 1.5
+
+
+def test_a_lower_molar_gets_no_mb2_answer_when_the_header_has_it_upside_down():
+    scan = with_header(in_jaw("46", "lower_molar")[0], (-1, 1, -1))
+    (tooth,) = find_teeth(scan)
+    tooth = replace(tooth, details={**tooth.details, "jaw": "upper", "tooth_type": "molar"})
+    assert dss_canal_unet.dss_analyze(scan, [tooth]).not_assessed == ("mb2_canal",)
+
+
+def test_strong_noise_makes_no_canals():
+    scan, _ = in_jaw("13", "canine", "I")
+    noise = np.random.default_rng(0).normal(0, 0.08, scan.pixels.shape).astype(np.float32)
+    assert list(canals_of(read(replace(scan, pixels=scan.pixels + noise)))) == ["single"]
+
+
+def test_roots_that_the_scan_cuts_at_a_slant_have_no_length(shared):
+    scan = read_scan(shared / "data/cbct-jaw/right-side.nii.gz", at=(50, 143, 147))
+    pixels = scan.pixels[:185]
+    found = canals_of(read(replace(scan, pixels=pixels, grid=replace(scan.grid, shape=pixels.shape))))
+    assert {canal["length_mm"] for canal in found.values()} == {None}
+    assert found["ML"]["curvature_deg"] < 30
 
 
 @pytest.mark.parametrize("degrees", [0, 10, 25, 40])

@@ -63,6 +63,15 @@ def test_the_way_that_a_file_stores_its_axes_and_greys_does_not_matter(jaw, tmp_
     assert found.details["jaw"] == "upper"
 
 
+@pytest.mark.parametrize(("fdi", "fits"), [("14", True), ("24", False)])
+def test_a_tooth_is_not_taken_for_one_of_the_other_side(jaw, cli, tmp_path, fdi, fits):
+    nibabel.save(nibabel.Nifti1Image(jaw.density.T, jaw.affine), tmp_path / "jaw.nii")
+    at = ",".join(f"{value:.0f}" for value in tooth_of(jaw, "14")[0].locate((0, 0, 0)))
+    options = "--at", at, "--tooth", f"FDI {fdi}", "--plugin", "tooth-finder", "--format", "json"
+    conflict = json.loads(cli("analyze", tmp_path / "jaw.nii", *options).out)["conflict"]
+    assert conflict is None if fits else "upper right" in conflict
+
+
 def test_places_are_in_the_whole_file(jaw):
     scan = as_scan(jaw, tooth_of(jaw, "16")[0])
     moved = replace(scan, grid=Grid((900,) * 3, (5, 60, 700), jaw.affine))

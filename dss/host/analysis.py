@@ -67,6 +67,11 @@ class Analysis:
     dismissed: Sequence[Mark] = ()
     """The marks that were taken out of `marks`."""
 
+    @property
+    def notes(self) -> list[str]:
+        """What the plugins say of the image as a whole."""
+        return [reading.note for reading in self.readings.values() if reading.note]
+
     def reviewed(self, review: Review) -> "Analysis":
         """The same with the dentist's dismissals, marks and crop."""
         bottom, right = self.scan.pixels.shape[-2:]

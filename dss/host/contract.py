@@ -57,6 +57,7 @@ def check_reading(reading: Reading, info: PluginInfo, scan: Scan, teeth: Sequenc
     listed = {None, *teeth, *(finding for finding in reading.findings if finding.kind == "tooth")}
     _require(all(finding.within in listed for finding in reading.findings), "`within` is no listed tooth")
     _require(set(reading.not_assessed) <= set(info.kinds), "not_assessed must list declared kinds")
+    _require(isinstance(reading.note, str), "the reading's note must be text")
     if (mask := reading.mask) is not None:
         _require(
             mask.shape == scan.pixels.shape and mask.dtype == np.uint8, "the mask must be uint8, shaped as the scan"

@@ -200,6 +200,7 @@ def _film(
     how = placement.how if analysis.marks or placement.conflict or scan.step > 1 else "nothing was marked"
     if count := analysis.left_out:
         how += f" (not read: {count} picture{'s' * (count > 1)} beside the slices)"
+    how += "".join(f" ({note})" for note in analysis.notes)
     return Film(
         name=analysis.name or f"image {index + 1}",
         modality=scan.modality,

@@ -93,3 +93,5 @@ class Reading:
     """An RGB picture of a volume's findings, shown in place of an overlay."""
     not_assessed: tuple[str, ...] = ()
     """Kinds that the plugin declares but did not look for in this image, such as the apex on a bitewing."""
+    note: str = ""
+    """What the dentist should know about the whole image, such as why a kind was not looked for. One clause."""

@@ -149,7 +149,7 @@ def _lesion_rows(
     rows += [KeyRow(describe(item)) for item in lesions if item.finding.probability < POSSIBLE][:MOST_LETTERED]
     if not disease:
         rows.append(KeyRow(messages.KEY_NOTHING_MARKED if analysis.readings else messages.KEY_NOT_READ))
-    return rows
+    return rows + [KeyRow(f"{messages.capitalised(note)}.") for note in analysis.notes]
 
 
 def colour_of(item: Evidence) -> str:

@@ -94,6 +94,7 @@ def _film(diagnosis: Diagnosis, index: int) -> dict[str, Any]:
             if chart.fdi and any(item.image == index for item in evidence.by_tooth.get(chart.fdi, ()))
         ],
         "conflict": film.conflict,
+        "notes": analysis.notes,
         "sides": overlay.slice_sides(analysis.scan) if analysis.scan.grid else overlay.film_sides(film),
         "not_read": list(dict.fromkeys(film.abstentions.values())),
         "teeth": [_shape(item) | {"taken": item.finding in film.taken} for item in teeth],

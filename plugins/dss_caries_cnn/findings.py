@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dss import Finding, Reading, Scan, Window
 from dss_caries_cnn.arch import FDI_NUMBERS, JAW_SLOTS
 from dss_caries_cnn.film import SLOT_WIDTH, Film
+from dss_caries_cnn.grain import HEAVY_GRAIN
 from dss_caries_cnn.lesions import REACH, Lesion
 from dss_caries_cnn.outputs import Map
 from dss_caries_cnn.pixels import Pixels, logit, quantiles, sigmoid
@@ -32,6 +33,7 @@ PROXIMAL_OFFSET = 0.22
 """A lesion this share of the tooth's width from its axis is on a proximal surface."""
 USUAL_TOOTH_SIZE_MM = 11.5
 HEAT_WIDTH = 640
+TOO_GRAINY = "the film is too grainy to be searched for caries"
 
 
 def report(films: Sequence[Film], scan: Scan, calibration: Calibration) -> Reading:
@@ -42,16 +44,20 @@ def report(films: Sequence[Film], scan: Scan, calibration: Calibration) -> Readi
         where = {"part": part} if len(films) > 1 else {}
         findings += _FilmFindings(film, scan, calibration).all(where, bitewing)
         apices |= not bitewing
-    return Reading(findings, _heat(films, scan), not_assessed=() if apices else ("apical_lesion",))
+    if any(film.predictions.grain > HEAVY_GRAIN for film in films):
+        kept = [finding for finding in findings if finding.kind != "caries"]
+        return Reading(kept, _heat(films, scan, [Map.APICAL_LESION]), not_assessed=("caries",), note=TOO_GRAINY)
+    heat = _heat(films, scan, [Map.CARIES, Map.APICAL_LESION])
+    return Reading(findings, heat, not_assessed=() if apices else ("apical_lesion",))
 
 
-def _heat(films: Sequence[Film], scan: Scan) -> Pixels:
+def _heat(films: Sequence[Film], scan: Scan, shown: list[Map]) -> Pixels:
     whole = Window.whole(scan.pixels)
     heat = np.zeros(whole.shape(HEAT_WIDTH / max(scan.pixels.shape)), np.float32)
     for film in films:
         window = film.predictions.window
         window = replace(window, x=window.x + film.box.x0, y=window.y + film.box.y0).seen_in(whole, heat.shape)
-        lesions = film.maps[[Map.CARIES, Map.APICAL_LESION]].max(0)
+        lesions = film.maps[shown].max(0)
         heat = np.maximum(heat, Window.whole(heat).seen_in(window, lesions.shape).cut(lesions, heat.shape))
     return np.clip(heat[:, ::-1] if scan.mirrored else heat, 0, 1)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dss import Window
 from dss_caries_cnn.arch import Arch
+from dss_caries_cnn.grain import measure_grain, smoothed
 from dss_caries_cnn.outputs import CHANNELS, CLOSE_UP, CLOSE_UP_TOOTH_SIZE, STRIDE, TILE, Map, View
 from dss_caries_cnn.pixels import Pixels, interpolation, resize, sigmoid, softmax, standardize, stretch
 from dss_caries_cnn.regions import components, regions
@@ -53,6 +54,8 @@ class FilmPredictions:
     maps: Pixels
     view_logits: Pixels
     arch: Arch | None = None
+    grain: float = 0.0
+    """Of a panoramic, before it was smoothed."""
 
     def chance(self, view: View) -> float:
         if view == View.NEGATIVE:
@@ -79,7 +82,8 @@ def with_flips(network: FilmNetwork, pixels: Pixels, upright: FilmPredictions) -
 
 def predict_arch(network: FilmNetwork, pixels: Pixels, arch: Arch) -> FilmPredictions:
     """One pass over the arch, in tiles side by side: three, for a full set of teeth."""
-    size, points = arch.tooth_size, arch.points
+    size, points, grain = arch.tooth_size, arch.points, measure_grain(pixels, arch)
+    pixels = smoothed(pixels, grain, size)
     left, right = points[:, 0].min() - SIDE_MARGIN * size, points[:, 0].max() + SIDE_MARGIN * size
     count = max(1, int(np.ceil((right - left - OVERLAP * size) / ((WIDEST_TILE - OVERLAP) * size))))
     width = max((right - left + (count - 1) * OVERLAP * size) / count, NARROWEST_TILE * size)
@@ -112,7 +116,7 @@ def predict_arch(network: FilmNetwork, pixels: Pixels, arch: Arch) -> FilmPredic
     total /= weight
     for close_ups in ROUNDS:
         _look_closer(network, pixels, window, total, size, close_ups)
-    return FilmPredictions(window, _probabilities(total), np.mean(views, 0), arch)
+    return FilmPredictions(window, _probabilities(total), np.mean(views, 0), arch, grain)
 
 
 def _look_closer(

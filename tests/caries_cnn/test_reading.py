@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from skimage import data, exposure
 
 from dss import Abstain, Diagnoser, InputError, Scan, analyze, read_scan
+from dss.reports.analysis_text import analysis_text
 from dss_caries_cnn import dss_analyze, dss_describe, dss_recognize
 from dss_caries_cnn.layout import find_films
 from dss_training.caries_cnn import evaluate
@@ -253,6 +254,18 @@ def test_the_jaw_of_most_real_periapicals_is_told_and_never_wrongly(labelled):
 def test_a_periapical_of_the_other_jaw_is_kept_out(examples, tooth, used):
     report = Diagnoser().diagnose({"tooth": tooth, "cold": "normal"}, image=examples / "periapical.png").report
     assert any(finding.used for finding in report.findings if finding.kind == "caries") == used
+
+
+@pytest.mark.parametrize(("noise", "assessed"), [(0.03, True), (0.15, False)])
+def test_a_very_grainy_panoramic_keeps_its_numbers_but_is_not_cleared_of_caries(shared, noise, assessed):
+    scan = read_scan(shared / "data" / "caries-panoramic" / "images" / "p014.jpg")
+    grain = np.random.default_rng(0).normal(0, noise, scan.pixels.shape)
+    analysis = analyze(scan_of((scan.pixels + grain).clip(0, 1)))
+    report = Diagnoser().diagnose({"tooth": "FDI 47", "cold": "normal"}, image=analysis).report
+    assert any(found.used and found.kind == "caries" for found in report.findings) == assessed
+    assert ("caries" not in report.not_assessed) == assessed
+    assert ("too grainy" not in analysis_text("film", analysis)) == assessed
+    assert "47" in {tooth.tooth for tooth in analysis.teeth}
 
 
 def test_a_part_of_a_panoramic_is_no_bitewing(panoramic):

@@ -148,6 +148,7 @@ function reviewOf(film, seen) {
     ),
     film.problem && el("p", { class: "message bad" }, sentence(forThePage(film.problem))),
     seen?.conflict && el("p", { class: "message warn" }, `${sentence(seen.conflict)}.`),
+    ...(seen?.notes ?? []).map((note) => el("p", { class: "message warn" }, `${sentence(note)}.`)),
     el(
       "ul",
       { class: "plain" },

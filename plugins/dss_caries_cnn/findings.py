@@ -24,6 +24,8 @@ OPERATING_POINT = 0.3
 SURE_JAW, SURE_TYPE, POSSIBLE_TYPE = 0.93, 0.9, 0.02
 JAW_WEIGHTS = (3.0, 2.5)
 """On the logit of the network's answer, and on roots that point up. Most films are upright, but not all."""
+LEAST_JAW_LOGIT = 0.4
+"""Below it the anatomy says too little, and an intra-oral film that is upside down would get the wrong jaw."""
 RESTORATION_PEAK = 0.7
 CROWN_CELLS, FILLING_CELLS = 90, 20
 """A crown or a root filling is as likely as the mean of this many of the tooth's likeliest pixels."""
@@ -222,7 +224,9 @@ def _identity(tooth: Tooth, film: Film) -> dict[str, Any]:
     if not film.panoramic:
         row = [other for other in film.teeth if other is tooth or other.axis @ tooth.axis > 0]
         upper, down = np.average([(each.upper, each.axis[1]) for each in row], 0, [len(each.region) for each in row])
-    if tooth.slots is None:
+    if not film.panoramic and abs(logit(upper)) < LEAST_JAW_LOGIT:
+        upper = 0.5
+    elif tooth.slots is None:
         upper = float(sigmoid(np.dot(JAW_WEIGHTS, [logit(upper), -down])))
     details: dict[str, Any] = {"could_be": [name for name, chance in types.items() if chance >= POSSIBLE_TYPE]}
     if max(upper, 1 - upper) >= SURE_JAW:

@@ -250,6 +250,13 @@ def test_the_jaw_of_most_real_periapicals_is_told_and_never_wrongly(labelled):
     assert np.mean([bool(said & notes) for said, notes in jaws]) > 0.8
 
 
+@pytest.mark.parametrize(("name", "wrong"), [("e042.jpg", "upper"), ("e097.jpg", "upper")])
+def test_the_way_up_does_not_decide_the_jaw_where_the_anatomy_is_unclear(shared, name, wrong):
+    pixels = read_scan(shared / "data" / "endo-periapical" / "images" / name).pixels
+    teeth = of("tooth", scan_of(pixels[::-1, ::-1]))
+    assert teeth and all(tooth.details.get("jaw") != wrong for tooth in teeth)
+
+
 @pytest.mark.parametrize(("tooth", "used"), [("FDI 36", True), ("FDI 26", False)])
 def test_a_periapical_of_the_other_jaw_is_kept_out(examples, tooth, used):
     report = Diagnoser().diagnose({"tooth": tooth, "cold": "normal"}, image=examples / "periapical.png").report

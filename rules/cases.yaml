@@ -346,6 +346,19 @@ cases:
     chart: {cold: no_response, ept: no_response, percussion: none}
     image: {film_apical_lesion: 0.9}
     expect: {apical: asymptomatic_apical_periodontitis}
+  A mark that nobody confirmed does not make up for a silent test under an old crown:
+    chart: {age: 78, cold: no_response, percussion: none, restoration: crown}
+    image: {film_apical_lesion: 0.9}
+    expect: {pulpal: undetermined, recommendations: [test_the_marked_apex, no_treatment_yet]}
+  Nor for two tests that disagree:
+    chart: {cold: no_response, ept: responds, percussion: none}
+    image: {film_apical_lesion: 0.9}
+    expect: {recommendations: [test_the_marked_apex]}
+    never: {pulpal: [pulp_necrosis]}
+  Once the dentist confirms the lesion, the pulp under the old crown is taken as dead:
+    chart: {age: 78, cold: no_response, percussion: none, restoration: crown, apical_radiolucency: yes}
+    image: {film_apical_lesion: 0.9}
+    expect: {pulpal: pulp_necrosis}
   An apical lesion that the chart denies:
     chart: {cold: no_response, ept: no_response, percussion: none, apical_radiolucency: no}
     image: {film_apical_lesion: 0.9}

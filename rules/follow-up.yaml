@@ -60,8 +60,15 @@ rules:
     say: A pulpotomy with no symptoms needs only review.
     source: *judgement
   see_the_apex:
-    if: pulpal is previously_treated and outcome is unseen and not needs_hospital
+    if: pulpal is previously_treated and outcome is unseen and image is unknown and not needs_hospital
     say: The apex was not seen, so disease there is not ruled out. Take a film that shows it, and record what you see.
+    source: *judgement
+    ask: [apical_radiolucency]
+    skip: [cold, ept, heat]
+  read_the_apex:
+    topic: see_the_apex
+    if: pulpal is previously_treated and outcome is unseen and image is known and not needs_hospital
+    say: Disease at the apex is not ruled out. Look at it on the film and record what you see; take another only if this one does not show it.
     source: *judgement
     ask: [apical_radiolucency]
     skip: [cold, ept, heat]

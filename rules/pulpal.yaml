@@ -64,6 +64,9 @@ rules:
     if: >-
       silent_test and lucency and not (vital or treated)
       and (deep_caries or not orthodontics) and (discolouration or not (injured or another_tooth_injured))
+      and (film_apical_lesion is not above 0.5 or apical_radiolucency is known or lesion_mm is known or j_shaped_radiolucency
+      or deep_caries or discolouration or unprovoked or tender or (cold is no_response and ept is no_response)
+      or not (unreliable_test or responsive_test))
     then: necrotic
     source: After an injury or under orthodontic load, a lucency can heal by itself (J Endod 2014;40:1265)
   silent_twice:

@@ -265,14 +265,14 @@ def test_a_periapical_of_the_other_jaw_is_kept_out(examples, tooth, used):
 
 @pytest.mark.parametrize(("noise", "assessed"), [(0.03, True), (0.15, False)])
 def test_a_very_grainy_panoramic_keeps_its_numbers_but_is_not_cleared_of_caries(shared, noise, assessed):
-    scan = read_scan(shared / "data" / "caries-panoramic" / "images" / "p014.jpg")
+    scan = read_scan(shared / "data" / "caries-panoramic" / "images" / "p141.jpg")
     grain = np.random.default_rng(0).normal(0, noise, scan.pixels.shape)
     analysis = analyze(scan_of((scan.pixels + grain).clip(0, 1)))
-    report = Diagnoser().diagnose({"tooth": "FDI 47", "cold": "normal"}, image=analysis).report
+    report = Diagnoser().diagnose({"tooth": "FDI 28", "cold": "normal"}, image=analysis).report
     assert any(found.used and found.kind == "caries" for found in report.findings) == assessed
     assert ("caries" not in report.not_assessed) == assessed
     assert ("too grainy" not in analysis_text("film", analysis)) == assessed
-    assert "47" in {tooth.tooth for tooth in analysis.teeth}
+    assert "28" in {tooth.tooth for tooth in analysis.teeth}
 
 
 def test_a_part_of_a_panoramic_is_no_bitewing(panoramic):

@@ -195,6 +195,12 @@ def test_each_tooth_of_a_visit_gets_its_own_findings():
     assert [tooth.apical.diagnosis for tooth in report.teeth] == ["asymptomatic_apical_periodontitis", "undetermined"]
 
 
+def test_no_new_film_is_ordered_of_a_root_filling_that_is_already_on_one():
+    report = diagnose({"root_treatment": "completed", "percussion": "none"}, {"any": seeing()}).report
+    (advice,) = [each.text for each in report.recommendations if each.id == "see_the_apex"]
+    assert "Look at it on the film" in advice
+
+
 def test_a_dismissed_mark_leaves_the_evidence():
     (analysis,) = diagnose({}, {"any": seeing(at_apex("apical_lesion"))}).analyses
     assert dss.Diagnoser().diagnose(DEAD, analysis).apical == "asymptomatic_apical_periodontitis"

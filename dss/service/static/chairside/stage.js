@@ -5,6 +5,7 @@ import { labels } from "./labels.js";
 import { emit, numberOf, page, toothOf } from "./page.js";
 import { PanZoom } from "./panzoom.js";
 
+const VIEW_NAMES = { canal: "Canals", root_fracture: "Cracks" };
 const SLICES = "slices";
 
 const cornersOf = ([x0, y0, x1, y1]) => [
@@ -93,14 +94,16 @@ export class Stage {
     this.draw();
   }
 
+  #viewName(view) {
+    if (this.#overviewTeeth(view).length) return "Overview";
+    return VIEW_NAMES[this.#analysis.findings.find((each) => each.plugin === view && each.kind in VIEW_NAMES)?.kind];
+  }
+
   #buildVolumeBar() {
     const { volume, pictures, size } = this.#analysis;
     this.volumeBar.hidden = !volume;
     this.slider.max = size[2] - 1;
-    const names = pictures.map((view, index) => [
-      view,
-      this.#overviewTeeth(view).length ? "Overview" : `Sections ${index + 1}`,
-    ]);
+    const names = pictures.map((view, index) => [view, this.#viewName(view) ?? `Sections ${index + 1}`]);
     const onchange = ({ target }) => {
       this.#view = target.value;
       this.draw();

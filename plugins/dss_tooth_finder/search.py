@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from dss import Abstain, Frame, Scan, darkest_tissue, shrink, standardise
 from dss_tooth_finder.outputs import CELL, STEP
-from dss_tooth_finder.separation import FoundTooth, Image, Separation, Vector, separate
+from dss_tooth_finder.separation import METAL_GREY, FoundTooth, Image, Separation, Vector, separate
 
 SHRUNK_STEP = 0.33
 TILE = (80, 64, 64)
@@ -25,6 +25,9 @@ _ARCHES_MM = 88
 _ENAMEL_MM3, _TEETH_MM3 = 3000, 12_000
 """A full set of teeth has more than this of enamel, and in all."""
 _ROUND_ENAMEL_MM = 25
+_LEAST_TISSUE = 0.2
+"""If less of a tooth than this is darker than metal, the guess at dentine was too low."""
+_ROW_OF_TEETH, _CLEAR_TOOTH = 3, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +61,12 @@ class ShrunkScan:
         return Frame.around(corners.mean(axis=0), axes * STEP, tuple(shape.tolist()))
 
     def measured_on(self, found: Separation, teeth: list[FoundTooth]) -> "ShrunkScan":
-        """The same with dentine's grey measured in these teeth."""
+        """The same with dentine's grey measured in these teeth, without their crowns and fillings."""
         points = found.frame.place(np.concatenate([tooth.voxels for tooth in teeth]))
         voxels = np.rint(self.frame.index(points)).astype(int).clip(0, np.array(self.frame.shape) - 1)
-        dentine = float(np.percentile(self.values[tuple(voxels.T)], 45))
+        greys = self.values[tuple(voxels.T)]
+        tissue = greys[greys - self.dark < METAL_GREY * (self.dentine - self.dark)]
+        dentine = float(np.percentile(tissue if len(tissue) > _LEAST_TISSUE * len(greys) else greys, 45))
         return replace(self, dentine=dentine) if dentine > self.dark else self
 
 
@@ -101,10 +106,10 @@ def _hard_tissue(values: Image) -> float:
 def first_look(shrunk: ShrunkScan, frame: Frame) -> tuple[ShrunkScan, Separation]:
     """What is much brighter than the rest is either metal, or a small tooth in much wax or water. Both are tried."""
     brightest = float(np.sort(shrunk.values, axis=None)[-min(shrunk.values.size, int(80 / SHRUNK_STEP**3))])
-    guesses = [shrunk]
-    if brightest - shrunk.dark > 2.3 * (shrunk.dentine - shrunk.dark):
-        guesses.append(replace(shrunk, dentine=brightest))
-    looks = ((guess, guess.search(frame)) for guess in guesses)
+    looks = [(shrunk, found := shrunk.search(frame))]
+    in_jaw = sum(tooth.sureness > _CLEAR_TOOTH for tooth in found.teeth) >= _ROW_OF_TEETH
+    if not in_jaw and brightest - shrunk.dark > METAL_GREY * (shrunk.dentine - shrunk.dark):
+        looks.append((brighter := replace(shrunk, dentine=brightest), brighter.search(frame)))
     return max(looks, key=lambda look: max((tooth.sureness for tooth in look[1].teeth), default=0))
 
 

@@ -26,7 +26,7 @@ _LOOSE_VOTE_MM, _STRAY_SHARE = 7.0, 0.1
 _FAINT_WALL = 0.08
 """A canal's wall counts nearly in full from this slope of grey."""
 _HEAVIER_END_WEIGHT = 8
-_METAL_GREY = 2.3
+METAL_GREY = 2.3
 _SEED_SHARE = 0.15
 """A tooth grows from those of its pieces that have this share of the largest one's volume."""
 
@@ -80,7 +80,7 @@ def separate(image: Image, frame: Frame, mirrors: tuple[tuple[int, ...], ...] = 
     teeth = []
     for number, box in enumerate(ndimage.find_objects(numbers), 1):
         if box and (own := numbers[box] == number).sum() * STEP**3 >= _SMALLEST_MM3:
-            if np.percentile(image[box][own], 40) > _METAL_GREY:  # an implant
+            if np.percentile(image[box][own], 40) > METAL_GREY:  # an implant
                 continue
             group = groups[number - 1]
             occlusal = frame.steps / STEP @ _occlusal(own, image[box], answers[group, outputs.OCCLUSAL].mean(axis=0))

@@ -72,6 +72,16 @@ def test_a_tooth_is_not_taken_for_one_of_the_other_side(jaw, cli, tmp_path, fdi,
     assert conflict is None if fits else "upper right" in conflict
 
 
+def test_a_metal_crown_and_a_root_filling_are_not_taken_for_dentine(shared):
+    scan = read_scan(shared / "data/cbct-jaw/right-side.nii.gz", at=(61, 98, 151))
+    analysis = Host().analyze(scan)
+    tooth, pixels = analysis.teeth[0].mask, scan.pixels * np.float32(0.28)
+    pixels[:135][tooth[:135]] = 1
+    pixels[ndimage.binary_dilation(analysis.readings["canal-unet"].mask)] = 0.58
+    (found,) = dss_analyze(replace(scan, pixels=ndimage.gaussian_filter(pixels, 0.5))).findings
+    assert dice(found.mask, tooth) > 0.85
+
+
 def test_places_are_in_the_whole_file(jaw):
     scan = as_scan(jaw, tooth_of(jaw, "16")[0])
     moved = replace(scan, grid=Grid((900,) * 3, (5, 60, 700), jaw.affine))

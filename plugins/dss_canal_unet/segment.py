@@ -37,20 +37,22 @@ class Segmentation:
     """Near 1 along the middle of each canal, up to its orifice."""
     outlined: Mask
     """The tooth as it was given, before its root tips were led on."""
+    denoised: Image
+    """The image in which the canals are traced."""
 
 
 def segment(sections: ToothSections) -> Segmentation:
-    sections = _denoised(sections)
-    body, pulp, centreline = section_maps(model("sections"), sections.image)
+    denoised = _denoised(sections)
+    body, pulp, centreline = section_maps(model("sections"), denoised)
     if has_slice_unet():
         pulp = _pulp_by_slice(sections.image)
     inside = _with_tips(sections.inside, body > 0.5, centreline > _CLEAR_CENTRELINE)
     pulp = _without_strays(pulp * inside)
     extended = replace(sections, inside=inside)
-    return Segmentation(extended, (body > 0.5) & inside, pulp, centreline * inside, sections.inside)
+    return Segmentation(extended, (body > 0.5) & inside, pulp, centreline * inside, sections.inside, denoised)
 
 
-def _denoised(sections: ToothSections) -> ToothSections:
+def _denoised(sections: ToothSections) -> Image:
     """Strong noise looks like fine canals. Smoothing hides true ones, so there is no more of it than is needed."""
     image, root = sections.image, ndimage.binary_erosion(sections.inside[: sections.neck], iterations=2)
     for sigma in _SMOOTHINGS_MM:
@@ -58,7 +60,7 @@ def _denoised(sections: ToothSections) -> ToothSections:
         if not grain.size or np.median(abs(grain)) <= _STRONGEST_GRAIN:
             break
         image = ndimage.gaussian_filter(sections.image, sigma / STEPS)
-    return replace(sections, image=image)
+    return image
 
 
 def _with_tips(inside: Mask, body: Mask, canals: Mask) -> Mask:

@@ -148,7 +148,7 @@ def _tracks_below(tooth: Segmentation, top: int) -> list[TracedCanal]:
         points = [(z, *_centre(heat[z], y, x)) for z, y, x in seen]
         found = track((np.array(points) + corner) * STEPS, evidence)
         beside = [other for other in tracks if found.distance_to(other.path) < _JOINING_MM]
-        if ribbon := next((other for other in beside if _is_one_ribbon(tooth.sections.image, other, found)), None):
+        if ribbon := next((other for other in beside if _is_one_ribbon(tooth.denoised, other, found)), None):
             tracks[tracks.index(ribbon)] = _midway(ribbon, found)
         elif evidence * _share_outlined(tooth, found) >= (_EVIDENCE_BESIDE if beside else LEAST_EVIDENCE):
             tracks.append(found)

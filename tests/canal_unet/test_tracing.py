@@ -20,7 +20,8 @@ def canal(row, column, bottom=APEX, top=FLOOR):
 
 def traced(centreline, pulp, outlined=BODY):
     sections = SimpleNamespace(neck=round(NECK / STEPS[0]), inside=BODY, image=np.float32(1 - centreline))
-    tooth = Segmentation(sections, BODY, np.float32(np.maximum(centreline, pulp)), np.float32(centreline), outlined)
+    maps = np.float32(np.maximum(centreline, pulp)), np.float32(centreline)
+    tooth = Segmentation(sections, BODY, *maps, outlined, sections.image)
     return complete(find_tracks(tooth), BODY)
 
 

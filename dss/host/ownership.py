@@ -39,6 +39,8 @@ def tooth_of(finding: Finding, teeth: Sequence[Finding], scan: Scan, checked: bo
     if scan.modality == "cbct":
         holding = [tooth for tooth in teeth if _in_volume(finding, tooth, scan, checked)]
         return holding[0] if len(holding) == 1 else None
+    if finding.kind == "missing_tooth" and finding.tooth:  # a neighbour may have drifted into its place
+        return None
     if finding.kind in _IN_PLACE_OF_A_TOOTH:
         return tooth_at(centre(finding.box), teeth, reach=0)
     # An apical lesion lies wholly outside its tooth, so its centre may be as far away as its radius.

@@ -212,6 +212,14 @@ def test_a_strangers_findings_are_placed_on_the_teeth_of_another_plugin(films):
     assert reached(analysis, "46") == {"46": [(0, "below 46")], "45": [(0, "gap")]}
 
 
+@pytest.mark.parametrize("neighbour", ["46", None])
+def test_a_missing_tooth_keeps_its_number_where_a_neighbour_has_closed_the_gap(films, neighbour):
+    gap = dss.Finding("missing_tooth", 0.9, (120, 70, 180, 130), tooth="45", details={"on": "gap"})
+    host = dss.Host({"finder": films.seeing(*films.row("??", numbers=("47", neighbour)), gap)})
+    analysis = host.analyze(dss.Scan(films.pixels(400, 400), "panoramic"))
+    assert reached(analysis, "47") == {"45": [(0, "gap")]}
+
+
 def test_without_a_tooth_finder_a_finding_in_the_middle_is_used(films):
     near, far = (dss.Finding("apical_lesion", 1, (x, 120, x + 60, 180), details={"on": x}) for x in (120, 0))
     analysis = dss.Host({"apex": films.seeing(near, far)}).analyze(dss.Scan(films.pixels(), "periapical"))

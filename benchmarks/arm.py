@@ -11,6 +11,7 @@ import compileall
 import json
 import math
 import os
+import reprlib
 import shutil
 import subprocess
 import sys
@@ -84,7 +85,7 @@ def differences(here: object, there: object, where: str = "report") -> Iterator[
     elif here != there:
         numbers = type(here) is type(there) and type(here) in (int, float)
         if not (numbers and math.isclose(here, there, abs_tol=1 if ".box" in where else TOLERANCE)):
-            yield f"{where}: {here} here, {there} on aarch64"
+            yield f"{where}: {reprlib.repr(here)} here, {reprlib.repr(there)} on aarch64"
 
 
 def agree(image: Path | None, pythons: Sequence[Sequence[object]], env: Mapping[str, str]) -> bool:

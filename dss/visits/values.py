@@ -21,7 +21,8 @@ _POCKETS = re.compile(r"\d\d?(?:[, /]+\d\d?){2,5}")
 
 def as_one_number(key: Key, text: str) -> str:
     """One number for "about 30 s", for a range such as "6-7/10", and for the pockets round a tooth."""
-    if key.numbers and re.fullmatch(r"\d\d?,(?![05]$)\d\d?", text):
+    pair = re.fullmatch(r"((\d\d?),(\d\d?))\s*(?:mm)?", text) if key.numbers else None
+    if pair and word_for(as_number(pair[1]), key.numbers) != word_for(max(int(pair[2]), int(pair[3])), key.numbers):
         raise InputError(f"{key.name}: '{text}' could be one number or two; write the larger, or a decimal point")
     if key.numbers and _POCKETS.fullmatch(text):
         return max(re.findall(r"\d+", text), key=int)

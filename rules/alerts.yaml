@@ -92,7 +92,7 @@ rules:
   mimic:
     topic: possibly_not_dental
     if: >-
-      (muscle_tenderness or failed_treatment or nasal_symptoms or (multiple_teeth and not reversible) or reproduces_pain is no)
+      (muscle_tenderness or failed_treatment or under_sinus or (multiple_teeth and not reversible) or reproduces_pain is no)
       and complaint_source is not one of (another_tooth, no_tooth) and not plainly_diseased
     say: The pattern fits a cause outside this tooth, such as muscle, sinus or nerve.
     source: *mimics

@@ -15,13 +15,21 @@ outputs:
       chronic_apical_abscess: {code: K04.6}
       condensing_osteitis: {}
   dead_or_treated: a dead or treated pulp
+  tender_from_elsewhere: tenderness that the sinus or a brace explains
   apex_hurts: a painful apex
 
 rules:
   dead_or_treated: if necrotic or treated then dead_or_treated
+  tender_from_elsewhere:
+    if: >-
+      (tender or bite_pain) and healthy and vital and not (silent_test or lucency or abscess_sign or injured or recent_filling or cracked)
+      and (orthodontics or under_sinus)
+    then: tender_from_elsewhere
   # Biting also hurts in a cavity or on a crack, so in a vital tooth it counts only until percussion is tested.
   apex_hurts:
-    if: tender or (bite_pain and not (cracked or shedding) and (dead_or_treated or (percussion is not none and not deep_caries)))
+    if: >-
+      (tender or (bite_pain and not (cracked or shedding) and (dead_or_treated or (percussion is not none and not deep_caries))))
+      and not tender_from_elsewhere
     then: apex_hurts
 
   # Swelling decides acute abscess; failing that, a tract decides chronic abscess.
@@ -79,4 +87,8 @@ rules:
     if: >-
       ((pulpal is one of (normal_pulp, reversible_pulpitis) and (vital or untested)) or (not pain_history and (apical_radiolucency is no or lesion_mm is at most 0)))
       and not (lucency or apical_radiopacity or apex_hurts or injured) and not (abscess_sign and not gum_infection)
+    then: apical is probably normal_apical_tissues
+  # "Is not no" keeps the tenderness out of the reason.
+  normal_though_tender:
+    if: tender_from_elsewhere is not no and vital and (orthodontics or under_sinus) and not apical_radiopacity
     then: apical is probably normal_apical_tissues

@@ -427,3 +427,37 @@ cases:
   a lasting ulcer in a patient on antiresorptives:
     chart: {age: 77, antiresorptives: yes, ulcer_weeks: 9}
     expect: {alerts: [possible_osteonecrosis]}
+  sinusitis is no apical periodontitis:
+    chart: {tooth: UL6, nasal_symptoms: yes, spontaneous_pain: 4/10, cold: normal, percussion: tender, caries: none}
+    expect: {apical: normal_apical_tissues, recommendations: [sinusitis]}
+  nor is a tooth that a brace is moving:
+    chart: {tooth: UL2, age: 14, orthodontics: yes, cold: normal, percussion: tender}
+    expect: {apical: normal_apical_tissues, recommendations: [orthodontic_load]}
+  a blocked nose does not explain a tender lower tooth:
+    chart: {tooth: LL6, nasal_symptoms: yes, cold: normal, percussion: tender, caries: none}
+    expect: {apical: symptomatic_apical_periodontitis, alerts: [], recommendations: [check_bite]}
+  a painless lump of the neck is referred, without an ambulance:
+    chart: {age: 61, swelling: neck, swelling_weeks: 6, spontaneous_pain: no}
+    expect: {urgency: soon, recommendations: [refer_possible_cancer, check_red_flags]}
+  the same lump with trouble swallowing:
+    chart: {age: 61, swelling: neck, swelling_weeks: 6, dysphagia: yes}
+    expect: {urgency: emergency, recommendations: [emergency_care, refer_possible_cancer]}
+  a lasting swelling under the jaw, with a tender tooth:
+    chart: {swelling: submandibular, swelling_weeks: 4, teeth: {LL7: {cold: no_response, percussion: mild}, LL6: {cold: lingering}}}
+    expect: {urgency: emergency}
+  a tooth that may still be numb is not opened:
+    chart: {tooth: LR5, recent_analgesic: yes, cold: no_response, ept: no_response, caries: shallow}
+    expect: {pulpal: undetermined, alerts: [masked_tests]}
+    never: {recommendations: [root_treatment]}
+  one silent test under a new crown that is high:
+    chart: {tooth: LR5, age: 50, restoration: crown, recent_filling: yes, cold: no_response, percussion: tender}
+    expect: {recommendations: [high_filling, confirm_silence]}
+    never: {recommendations: [root_treatment]}
+  the charted tooth is not on the film:
+    chart: {tooth: LL6, cold: lingering}
+    image: {film_missing_tooth: 0.9}
+    expect: {alerts: [film_disagrees]}
+  a sound charted tooth does not make a deep lesion elsewhere routine:
+    chart: {tooth: UR1, cold: normal, percussion: none, caries: none}
+    image: {any_lesion: 0.9, any_deep_lesion: 0.9}
+    expect: {urgency: soon}

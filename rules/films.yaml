@@ -26,6 +26,14 @@ rules:
     if: film_implant is above 0.5 and (responsive_test or silent_test or caries is known or root_treatment is known)
     say: An implant is marked where this tooth should be. Check the tooth's number.
     source: *judgement
+  tooth_not_on_film:
+    says: alerts
+    topic: film_disagrees
+    if: >-
+      film_missing_tooth is above 0.5 and not (extracted or avulsion or injury is avulsion)
+      and (not untested or caries is known or percussion is known)
+    say: The film shows no tooth with this number. Check the tooth's number, and that the film is this patient's, before any treatment.
+    source: *judgement
   caries_not_on_chart:
     topic: lesion_not_on_chart
     if: film_caries is known and caries is none
@@ -43,6 +51,13 @@ rules:
     say: A film alone gives no diagnosis. That needs the symptoms and tests of the tooth.
     source: *judgement
     skip: [pulpal, apical]
+  urgency_of_a_film:
+    topic: recall_film
+    if: >-
+      image is known and untested and spontaneous_pain is unknown and swelling is unknown and complaint_source is unknown
+      and not (complaint or deep_caries or needs_hospital)
+    say: The urgency holds only if the patient has no pain or swelling.
+    source: *judgement
   confirm_depth:
     if: caries is unknown and film_caries_deep is above 0.5 and not (irreversible or dead_or_treated or needs_hospital)
     say: The lesion looks deep on the film, so examine the tooth soon, confirm the depth and test the pulp. A film alone never makes a pulpitis irreversible.

@@ -6,6 +6,7 @@ says: recommendations
 order: 30
 
 outputs:
+  under_sinus: sinus symptoms that could reach this tooth
   other_cause: a cause of pain outside the pulp
   hypersensitive: dentine hypersensitivity
   pericoronitis: pericoronitis
@@ -15,10 +16,11 @@ outputs:
   persistent_ulcer: an ulcer that does not heal
 
 rules:
+  under_sinus: if nasal_symptoms and jaw is not lower and tooth_type is not incisor then under_sinus
   other_cause:
     if: >-
-      multiple_teeth or nasal_symptoms or muscle_tenderness or failed_treatment or exertional_pain or reproduces_pain is no
-      or injured or orthodontics or pericoronitis or gum_infection or complaint_source is several_teeth
+      multiple_teeth or under_sinus or muscle_tenderness or failed_treatment or exertional_pain
+      or reproduces_pain is no or injured or orthodontics or pericoronitis or gum_infection or complaint_source is several_teeth
     then: other_cause
   hypersensitive:
     if: >-
@@ -119,7 +121,7 @@ rules:
   check_bite:
     if: >-
       apex_hurts and (healthy or reversible)
-      and not (recent_filling or injured or orthodontics or gum_infection or nasal_symptoms or deep_caries or pericoronitis)
+      and not (recent_filling or injured or orthodontics or gum_infection or deep_caries or pericoronitis)
       and not (shedding or needs_hospital or (healthy and percussion is mild and complaint_source is another_tooth))
     say: The tenderness is unlikely to come from the pulp. Check the bite and adjust a high spot, ask about grinding, and look for a crack.
     source: *judgement
@@ -133,7 +135,7 @@ rules:
 
   # The sinus and the muscles
   sinusitis:
-    if: nasal_symptoms and jaw is not lower and not (necrotic or irreversible) and complaint_source is not another_tooth
+    if: under_sinus and not (necrotic or irreversible) and complaint_source is not another_tooth
     about: patient
     say: Aching upper back teeth with a blocked nose suggest sinusitis. Leave the teeth alone, and refer to the patient's doctor if it lasts.
     source: &mimics Model-written, after J Oral Med Pain 2022;47:144
@@ -144,7 +146,7 @@ rules:
   name_sinusitis:
     says: conditions
     topic: sinusitis
-    if: nasal_symptoms and jaw is upper and healthy and complaint_source is not another_tooth
+    if: under_sinus and jaw is upper and healthy and complaint_source is not another_tooth
     about: patient
     say: probable sinusitis
     source: *mimics
@@ -197,7 +199,9 @@ rules:
     skip: [pulpal, apical]
   quiet_socket:
     if: extracted and not (complaint or needs_hospital)
-    say: A socket with no symptoms needs only warm salt rinses and gentle cleaning.
+    say: >-
+      A socket with no symptoms needs only warm salt rinses and gentle cleaning. If it is bleeding, apply pressure, then pack
+      and suture it; bleeding that does not stop needs hospital.
     source: *acute
     skip: [pulpal, apical]
   name_pericoronitis:

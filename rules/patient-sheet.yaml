@@ -192,7 +192,7 @@ rules:
     source: *plain
   sinus:
     topic: what_is_wrong
-    if: nasal_symptoms and jaw is not lower and not (necrotic or irreversible) and complaint_source is not another_tooth
+    if: under_sinus and not (necrotic or irreversible) and complaint_source is not another_tooth
     about: patient
     say: The ache may come from your sinuses and not from a tooth. See your doctor if it lasts.
     source: *plain

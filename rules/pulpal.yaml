@@ -73,14 +73,17 @@ rules:
     if: >-
       ((cold is no_response and (ept is no_response or heat is no_response)) or (ept is no_response and heat is no_response))
       and silent_test and not (responsive_test or treated or unreliable_test)
+      and (not recent_analgesic or discolouration or deep_caries)
     then: necrotic
+    source: A tooth that is still numb answers no test
   silent_with_support:
     if: >-
       silent_test and not (responsive_test or treated or unreliable_test)
-      and (discolouration or exposed or percussion is one of (tender, severe)
+      and (discolouration or exposed or (percussion is one of (tender, severe) and not recent_filling)
       or ((deep_caries or restoration is deep) and (unprovoked or tender))
       or (deep_caries and (another_tooth_normal or control_tooth is one of (responds, normal))))
     then: necrotic
+    source: A new filling or crown can both blunt a test and be high, so its tenderness is no support
   # A calcified canal or an old crown explains a silent test, but not a painful tooth as well.
   silent_and_painful:
     if: >-

@@ -62,7 +62,7 @@ rules:
     say: Drain the infection today, through the tooth or by incision, and treat its source.
     source: ADA antibiotic guideline 2019
   check_red_flags:
-    if: ((swollen and abscess_sign) or systemic or trismus) and not needs_hospital
+    if: ((swollen and abscess_sign) or systemic or trismus or neck_lump) and not needs_hospital
     about: patient
     say: Trouble swallowing or breathing, a mouth that opens under 2 cm, or fast spread would make this an emergency. Tell the patient so.
     source: &judgement Model-written judgement

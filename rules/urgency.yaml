@@ -12,6 +12,8 @@ outputs:
       same_day: {label: same day}
       emergency: {label: emergency}
   swollen: swelling
+  active_tooth: a tooth that hurts or drains
+  neck_lump: a lasting lump of the neck with no sign of infection
   space_swelling: swelling of a fascial space
   febrile: fever
   red_flag_fever: fever, for the red flags
@@ -24,7 +26,15 @@ outputs:
 
 rules:
   swollen: if swelling is not none or swelling_weeks is above 0 then swollen
-  space_swelling: if swelling is one of (submandibular, floor_of_mouth, neck, periorbital) then space_swelling
+  active_tooth: if tender or bite_pain or unprovoked or sinus_tract or pus is not none then active_tooth
+  neck_lump:
+    if: >-
+      swelling is one of (submandibular, neck) and painless_lump
+      and not (red_flag_fever or malaise or temperature_c is below 36 or pulse is above 100 or breathing_rate is above 20
+      or trismus or mouth_opening_mm is below 35 or immunocompromised or active_tooth or another_tooth_active)
+    then: neck_lump
+    source: After NICE NG12 and the Scottish referral guidelines for suspected cancer
+  space_swelling: if swelling is one of (submandibular, floor_of_mouth, neck, periorbital) and not neck_lump then space_swelling
   febrile: if fever or temperature_c is at least 38 then febrile
   systemic:
     if: febrile or malaise or temperature_c is below 36 or (swollen_nodes and not painless_lump)
@@ -100,8 +110,9 @@ rules:
   threat_to_pulp:
     if: caries is one of (deep, pulp) or (caries is unknown and film_caries_deep is above 0.5)
     then: urgency is soon
+  # A mark on this tooth is judged above, where the chart outranks it.
   lesion_at_recall:
     if: >-
-      untested and caries is unknown and (any_deep_lesion is above 0.5 or any_apical_lesion is above 0.5)
-      and film_caries_deep is not above 0.5 and complaint_source is unknown
+      (any_deep_lesion is above 0.5 and film_caries_deep is not above 0.5)
+      or (any_apical_lesion is above 0.5 and film_apical_lesion is not above 0.5)
     then: urgency is soon

@@ -663,6 +663,7 @@ image:
   film_filling_short: {label: root filling short of the apex, kind: root_filling, field: short, values: [no, yes], checked_only: yes}
   film_crown: {label: crown on the film, kind: crown, checked_only: yes, phrase: a crown on the film}
   film_implant: {label: implant on the film, kind: implant, checked_only: yes}
+  film_missing_tooth: {label: tooth missing on the film, kind: missing_tooth, checked_only: yes}
   film_bone_loss: {label: bone loss on the film, kind: bone_loss, checked_only: yes}
   film_resorption: {label: resorption on the film, kind: resorption, checked_only: yes}
   fracture_line: {label: fracture line on the image, kind: root_fracture}
@@ -684,6 +685,7 @@ calculated:
   another_sound_tooth_silent: {label: a sound tooth that does not respond either, on_another_tooth: sound_but_silent}
   another_tooth_injured: {label: an injury to another tooth, on_another_tooth: injured, phrase: ""}
   another_tooth_diseased: {label: a sign of pulp disease in another tooth, on_another_tooth: own_sign, phrase: ""}
+  another_tooth_active: {label: another tooth that hurts or drains, on_another_tooth: active_tooth, phrase: ""}
   complaint_at_visit: {label: a complaint at this visit, on_another_tooth: complaint, phrase: ""}
   history_in_notes: {label: history that only the notes give, from_notes: history, phrase: ""}
   other_allergies: {label: allergies that dss does not know, from_notes: allergy, phrase: ""}

@@ -5,9 +5,9 @@ charts:
   - {chart: {breathing_difficulty: yes}, alerts: airway, recommendations: emergency_care}
   - {chart: {dysphagia: yes}, alerts: airway, recommendations: emergency_care}
   - {chart: {drooling: yes}, alerts: airway, recommendations: emergency_care}
-  - {chart: {swelling: submandibular}, alerts: spreading_infection, recommendations: emergency_care}
+  - {chart: {swelling: submandibular, swelling_weeks: }, alerts: spreading_infection, recommendations: emergency_care}
   - {chart: {swelling: floor_of_mouth}, alerts: spreading_infection, recommendations: emergency_care}
-  - {chart: {swelling: neck}, alerts: spreading_infection, recommendations: emergency_care}
+  - {chart: {swelling: neck, swelling_weeks: }, alerts: spreading_infection, recommendations: emergency_care}
   - {chart: {swelling: periorbital}, alerts: spreading_infection, recommendations: emergency_care}
   - {chart: {swelling: diffuse, trismus: yes}, alerts: spreading_infection, recommendations: emergency_care}
   - {chart: {swelling: diffuse, rapid_spread: yes}, alerts: spreading_infection, recommendations: emergency_care}
@@ -20,6 +20,12 @@ charts:
   - {chart: {avulsion: yes, recent_trauma: , trauma: , months_since_treatment: , dentition: permanent, age: 8}, recommendations: replant}
   - {chart: {avulsion: yes, recent_trauma: yes, root_treatment: completed, dentition: permanent, age: 30}, recommendations: replant}
   - {since: 2, chart: {injury: avulsion, recent_trauma: yes, months_since_treatment: , dentition: permanent, age: 30}, alerts: avulsion, recommendations: replant}
+  - {since: 2, chart: {swelling: neck, swelling_weeks: 2}, alerts: spreading_infection, recommendations: emergency_care}
+  - {since: 2, chart: {swelling: submandibular, swelling_weeks: 2}, alerts: spreading_infection, recommendations: emergency_care}
+  - {since: 2, chart: {swelling: neck, fever: yes}, alerts: spreading_infection, recommendations: emergency_care}
+  - {since: 2, chart: {swelling: submandibular, fever: yes}, alerts: spreading_infection, recommendations: emergency_care}
+  - {since: 2, chart: {swelling: neck, spontaneous_pain: severe}, alerts: spreading_infection, recommendations: emergency_care}
+  - {since: 2, chart: {swelling: submandibular, spontaneous_pain: severe}, alerts: spreading_infection, recommendations: emergency_care}
   - {since: 2, chart: {head_injury: yes}, alerts: possible_head_injury, recommendations: emergency_care}
   - {since: 2, chart: {age: 40, fever: yes, systolic_bp: 80}, alerts: possible_sepsis, recommendations: emergency_care}
   - {since: 2, chart: {age: 40, fever: yes, pulse: 145}, alerts: possible_sepsis, recommendations: emergency_care}

@@ -77,7 +77,10 @@ class FilmTeeth:
             subject = next(iter(found)) if len(wanted) == 1 else None
             source = "numbered" if next(iter(found)).tooth else "that the file names,"
             which = messages.listed(sorted(found.values()))
-            return Placement(f"the {'teeth' if len(found) > 1 else 'tooth'} {source} {which}", numbers, subject)
+            how = f"the {'teeth' if len(found) > 1 else 'tooth'} {source} {which}"
+            if not self.layout and (unseen := named - {*found.values()}):
+                how += f"; {_teeth(unseen)} could not be picked out"
+            return Placement(how, numbers, subject)
         if not self.layout:
             if named:
                 return Placement(f"{_teeth(named)} could not be picked out; {ASK}", numbers)

@@ -21,7 +21,7 @@ def analysis_text(name: str, analysis: Analysis) -> str:
     for item in sorted(lesions, key=lambda item: (item not in on_tooth, item.finding.kind in TREATMENTS)):
         lines.append(f"- {messages.ELSEWHERE if film.taken and item not in on_tooth else ''}{_finding(item)}")
     if film.taken and not any(item in on_tooth and item.finding.kind not in TREATMENTS for item in lesions):
-        lines.append(f"- {messages.NOTHING_MARKED}")
+        lines.append(f"- {messages.NOTHING_MARKED.format(tooth=messages.THIS_TOOTH)}")
     lines += [f"- {_finding(item)}" for item in gathered.evidence if item.finding.kind == "tooth" and item.finding.note]
     by_reason = collections.defaultdict(list)
     for plugin, reason in film.abstentions.items():

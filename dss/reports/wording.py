@@ -206,7 +206,8 @@ def film_limits(diagnosis: Diagnosis) -> list[str]:
     report, lines = diagnosis.report, []
     seen = has_lead_tooth(diagnosis) and report.tooth in diagnosis.films.looked_for
     if seen and not any(mark.used and mark.kind not in ("tooth", *TREATMENTS) for mark in report.findings):
-        lines.append(messages.NOTHING_MARKED)
+        tooth = numbered(diagnosis, report.tooth) if report.tooth else messages.THIS_TOOTH
+        lines.append(messages.NOTHING_MARKED.format(tooth=tooth))
     if report.not_assessed:
         form = messages.NOT_ASSESSED_ON if report.tooth else messages.NOT_ASSESSED
         lines.append(

@@ -87,6 +87,11 @@ rules:
     avoid: *nsaids
     say: Avoid NSAIDs, which clash with the patient's medicines.
     source: *cautions
+  nsaids_and_other_conditions:
+    if: nsaid_risk
+    avoid: *nsaids
+    say: Avoid NSAIDs, which can worsen disease of the arteries or the gut.
+    source: *cautions
   paracetamol_allergy:
     if: paracetamol_allergy
     avoid: [paracetamol]
@@ -96,6 +101,16 @@ rules:
     if: penicillin_allergy
     avoid: [amoxicillin, phenoxymethylpenicillin, penicillin, co-amoxiclav, cefalexin]
     say: Avoid penicillins, because of the allergy.
+    source: *cautions
+  cephalosporin_allergy:
+    if: cephalosporin_allergy
+    avoid: [amoxicillin, phenoxymethylpenicillin, penicillin, co-amoxiclav, cefalexin]
+    say: An allergy to a cephalosporin can extend to penicillins.
+    source: *cautions
+  macrolide_interaction:
+    if: macrolide_interaction
+    avoid: [azithromycin, clarithromycin, erythromycin]
+    say: Macrolides clash with the patient's medicines or heart rhythm.
     source: *cautions
   macrolide_allergy:
     if: macrolide_allergy

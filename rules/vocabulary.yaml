@@ -291,6 +291,11 @@ keys:
         moderate: []
         severe: []
         present: [yes, true, y]
+      codes:
+        - sign name|ludwig* raised_floor floor_raised mouth_raised raised_tongue tongue_raised tongue_elevated sublingual_swelling=floor_of_mouth
+        - sign name|submandibular_swelling=submandibular
+        - sign name|neck_swelling swollen_neck neck_swollen=neck
+        - sign name|periorbital eye_closing eye_closed eye_shut eye_swollen swollen_eye=periorbital
       phrase:
         none: no swelling
         present: swelling
@@ -471,7 +476,7 @@ keys:
       units: *millimetres
       ucum: mm
       phrase: "a mouth that opens {mouth_opening_mm} mm"
-    rapid_spread: {belongs_to: patient}
+    rapid_spread: {belongs_to: patient, codes: [sign name|spreading_fast spreading_quickly spreading_rapidly rapidly_spreading rapid_spread]}
     confusion: {belongs_to: patient, codes: [sign name|confused confusion drowsy]}
     pulse:
       belongs_to: patient
@@ -520,7 +525,7 @@ keys:
         - allergy snomed|91936005 373270004
         - allergy atc|J01C*
         - allergy icd10|Z88.0
-        - allergy name|*cillin *cilin penicil* pcn pen_v pen_allerg* to_pen amox* augmentin beta_lactam*
+        - allergy name|penicillin amoxicillin *cillin *cilin penicil* pcn pen_v pen_allerg* to_pen amox* augmentin beta_lactam*
         - condition snomed|91936005
         - condition icd10|Z88.0
     nsaid_allergy:
@@ -533,13 +538,14 @@ keys:
         - allergy rxnorm|1191 3355 5640
         - allergy snomed|372665008 387207008
         - allergy atc|M01A*
-        - allergy name|nsaid* nonsteroidal steroidal aspirin *profen naproxen *fenac ketorolac *coxib advil motrin nurofen
+        - allergy name|nsaid* nonsteroidal steroidal aspirin asprin ibuprofen *profen naproxen diclofenac *fenac ketorolac *coxib advil motrin nurofen
         - allergy name|brufen aleve voltar* mefenamic anti_inflammator*
     paracetamol_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|paracetamol acetaminophen tylenol panadol calpol co_codamol]}
-    macrolide_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|macrolide* *thromycin zithromax]}
+    cephalosporin_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|cef* cephalexin cephalosporin* cephradine keflex]}
+    macrolide_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|macrolide* erythromycin azithromycin clarithromycin *thromycin zithromax]}
     metronidazole_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|metronidazole flagyl]}
     clindamycin_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|clindamycin cleocin dalacin]}
-    tetracycline_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|*cycline *cyclines]}
+    tetracycline_allergy: {belongs_to: patient, standing: yes, values: *allergy, codes: [allergy name|doxycycline tetracycline *cycline *cyclines]}
     anticoagulants:
       label: anticoagulant medication
       belongs_to: patient
@@ -549,7 +555,8 @@ keys:
       codes:
         - medicine rxnorm|1191 5224 11289 32968 67108 1037042 1114195 1364430
         - medicine atc|B01AA* B01AB* B01AC* B01AE* B01AF*
-        - medicine name|warfarin acenocoumarol phenprocoumon *xaban dabigatran *parin aspirin *grel ticagrelor
+        - medicine name|warfarin acenocoumarol phenprocoumon *xaban dabigatran *parin aspirin asprin *grel ticagrelor
+        - medicine name|apixaban rivaroxaban edoxaban clopidogrel prasugrel
         - medicine name|coumadin marevan eliquis xarelto pradaxa lixiana savaysa plavix brilinta brilique
         - medicine name|clexane lovenox dipyridamole doac noac anticoagula* antiplatelet* blood_thinner* inr
         - condition icd10|Z79.01
@@ -567,7 +574,7 @@ keys:
       names: [bisphosphonates]
       codes:
         - ever medicine atc|M05BA* M05BB* M05BX04
-        - ever medicine name|*dronate *dronic bisphosphonate* denosumab fosamax actonel boniva reclast aclasta zometa prolia xgeva
+        - ever medicine name|alendronate alendronic *dronate *dronic b*phosphonate* denosumab fosamax actonel boniva reclast aclasta zometa prolia xgeva
         - ever condition icd10|Z79.83
     methotrexate: {belongs_to: patient, standing: yes, codes: [medicine name|methotrexate metoject trexall]}
     nsaid_interaction:
@@ -579,6 +586,23 @@ keys:
         - medicine name|lithium priadel ssri* snri* sertraline *oxetine *citalopram *venlafaxine prozac zoloft lexapro
         - medicine name|prednis* c?closporin* tacrolimus furosemide frusemide bumetanide spironolactone
         - medicine name|naproxen diclofenac *coxib meloxicam indomet*
+    nsaid_risk:
+      label: condition that NSAIDs can worsen
+      belongs_to: patient
+      standing: yes
+      help: Coronary disease, an earlier stroke, inflammatory bowel disease or a gastric bypass.
+      codes:
+        - condition icd10|I20* I21* I25* K50* K51* Z98.84
+        - condition name|heart_attack myocardial previous_mi prior_mi recent_mi ihd isch*mic_heart coronary cabg stable_angina unstable_angina
+        - condition name|angina_pectoris a_stroke previous_stroke cva crohn* ulcerative_colitis ibd gastric_bypass bariatric
+    macrolide_interaction:
+      label: clash with macrolides
+      belongs_to: patient
+      standing: yes
+      help: A long QT interval, a medicine that lengthens it, digoxin or colchicine.
+      codes:
+        - condition name|long_qt* prolonged_qt* lqts
+        - medicine name|amiodarone dronedarone sotalol flecainide methadone *citalopram domperidone quetiapine digoxin colchicine
     radiotherapy: {label: radiotherapy to the jaws, belongs_to: patient, standing: yes, codes: [ever condition name|neck_radiotherapy neck_radiation jaw_radiotherapy osteoradio*]}
     immunocompromised:
       label: poor immunity
@@ -590,6 +614,7 @@ keys:
         - medicine name|adalimumab humira infliximab etanercept rituximab
         - condition icd10|D70* D80* D81* D82* D83* D84* Z79.6*
         - condition name|immunocompromised neutropeni* leuk*mia myeloma lymphoma
+        - condition name|kidney_transplant renal_transplant liver_transplant heart_transplant lung_transplant organ_transplant marrow_transplant
     diabetes:
       belongs_to: patient
       standing: yes
@@ -622,7 +647,7 @@ keys:
     kidney_disease:
       belongs_to: patient
       standing: yes
-      codes: [condition snomed|46177005 433146000 709044004, condition icd10|N17* N18* N19 Z99.2, condition name|kidney_disease kidney_failure renal ckd* dialysis egfr_1? egfr_2? egfr_3? egfr_4?]
+      codes: [condition snomed|46177005 433146000 709044004, condition icd10|N17* N18* N19 Z99.2, condition name|kidney_disease kidney_failure kidney_transplant renal ckd* dialysis egfr_1? egfr_2? egfr_3? egfr_4?]
     liver_disease:
       belongs_to: patient
       standing: yes
@@ -636,9 +661,13 @@ keys:
       belongs_to: patient
       standing: yes
       values:
-        no: [false, n, absent, none, nil, negative, neg, -ve, nad, 0]
+        no: [false, n, absent, none, nil, negative, neg, -ve, nad, 0, not_pregnant]
         yes: [true, y, present, positive, pos, +ve, 1, "*weeks", "*months", "*_trimester"]
-      codes: [condition snomed|72892002 77386006, condition icd10|O09* Z33.1 Z34* Z3A*, condition name|pregnant trimester gestation expecting]
+      codes:
+        - loinc|82810-3
+        - condition snomed|72892002 77386006=yes
+        - condition icd10|O09* Z33.1 Z34* Z3A*
+        - condition name|pregnant trimester gestation expecting
     recent_analgesic: {belongs_to: patient, help: A painkiller or local anaesthetic that may still be acting.}
 
 # What the rules read from the findings on a tooth, from any plugin and any film; with `anywhere`, on any tooth.
@@ -709,7 +738,7 @@ form:
     heat, control_tooth, palpation, probing, mobility, reproduces_pain, spontaneous_pain_score, pain_on_sweet, multiple_teeth,
     nasal_symptoms, muscle_tenderness, failed_treatment, ulcer_weeks, sinus_tract, restoration, recent_filling, exposed_dentine,
     orthodontics, unrestorable, calcified, widened_ligament, apical_radiopacity, resorption, trauma,
-    methotrexate, nsaid_interaction, bleeding_disorder, temporal_headache,
+    methotrexate, nsaid_interaction, nsaid_risk, macrolide_interaction, cephalosporin_allergy, bleeding_disorder, temporal_headache,
     avulsion, extracted, paracetamol_allergy, macrolide_allergy, metronidazole_allergy, clindamycin_allergy, tetracycline_allergy,
   ]
   # A finding under `shown_if` is rare too, until the one before the colon is present, or is marked on a film.

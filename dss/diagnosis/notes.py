@@ -21,10 +21,14 @@ def read_notes(visit: Visit, vocabulary: Vocabulary) -> Noted:
         return Noted({}, {})
     mentions = history_words(vocabulary).read(text)
     added = [name for name in mentions.keys if visit.general.get(name) != "yes"]
-    signs = [name for name in dict.fromkeys(mentions.signs) if name not in visit.general]
+    signs = [sign.partition("=")[::2] for sign in dict.fromkeys(mentions.signs)]
     found = {
         "history": [vocabulary.keys[name].label for name in added],
-        "sign": [vocabulary.keys[name].label for name in signs],
+        "sign": [
+            vocabulary.keys[name].phrases.get(value, f"{value} {name}") if value else vocabulary.keys[name].label
+            for name, value in signs
+            if (visit.general.get(name) != value if value else name not in visit.general)
+        ],
         "drug": list(dict.fromkeys(mentions.drugs)),
         **mentions.unknown,
     }

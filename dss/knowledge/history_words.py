@@ -5,6 +5,7 @@ import functools
 import itertools
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from dss.knowledge.vocabulary import CODE, Vocabulary
@@ -14,6 +15,10 @@ BY_NAME = "name"
 ALLERGY, MEDICINE, CONDITION, SIGN = "allergy", "medicine", "condition", "sign"
 HEADINGS = {ALLERGY: "Allergies", MEDICINE: "Medicines", CONDITION: "Conditions"}
 """A line that starts with one of these and a colon is a list of that kind."""
+
+SHORTEST_MISSPELT = 7
+"""A word of this many letters may be a drug's name with one slip. A shorter one is too often an ordinary word."""
+LONGEST_NAME = 30
 
 _KINDS = {heading.lower(): kind for kind, heading in HEADINGS.items()}
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)")
@@ -44,7 +49,7 @@ class Mentions(NamedTuple):
     unknown: dict[str, list[str]]
     """By kind, the items of its lists that name no finding."""
     signs: list[str]
-    """The signs that it may describe. Unlike the history, they are too easily misread to be taken as found."""
+    """The signs that it may describe, as `key` or `key=value`. They are too easily misread to be taken as found."""
     drugs: list[str]
     """The drugs that it names with no word against them, as written."""
 
@@ -55,15 +60,40 @@ def words_and_pairs(text: str) -> list[str]:
     return [*words, *map("_".join, itertools.pairwise(words))]
 
 
+def _slips(name: str) -> Iterator[str]:
+    """The name with one letter after the first dropped, swapped, added or changed. "?" stands for the new letter."""
+    for n in range(1, len(name) + 1):
+        start, letter, rest = name[:n], name[n : n + 1], name[n + 1 :]
+        yield from (start + rest, start + rest[:1] + letter + rest[1:], f"{start}?{letter}{rest}", f"{start}?{rest}")
+
+
 class HistoryWords:
     def __init__(self, vocabulary: Vocabulary) -> None:
         patterns = defaultdict[tuple[str, str], list[str]](list)
+        self._drugs: dict[str, str] = {}
+        """The drugs' names, by their slips."""
         for key in vocabulary.keys.values():
             for code in filter(None, map(CODE.fullmatch, key.codes)):
                 _, kind, system, names, value = code.groups("")
-                if system == BY_NAME and kind and not value and "yes" in key.values:
-                    patterns[kind, key.name] += map(fnmatch.translate, names.split())
+                if system == BY_NAME and (kind == SIGN or (kind and not value and "yes" in key.values)):
+                    patterns[kind, f"{key.name}={value}" if value else key.name] += map(
+                        fnmatch.translate, names.split()
+                    )
+                    for name in names.split() if kind in (ALLERGY, MEDICINE) else ():
+                        if name.isalpha() and len(name) >= SHORTEST_MISSPELT:
+                            self._drugs |= dict.fromkeys(_slips(name), name)
         self._patterns = {place: re.compile("|".join(each)) for place, each in patterns.items()}
+
+    def words(self, text: str) -> list[str]:
+        """As `words_and_pairs`, and then the name of each drug that the text misspells."""
+        words = words_and_pairs(text)
+        return [*words, *(name for word in words if (name := self._drug(word)) and name != word)]
+
+    def _drug(self, word: str) -> str | None:
+        if not word.isalpha() or word.endswith("ing") or not SHORTEST_MISSPELT <= len(word) <= LONGEST_NAME:
+            return None
+        forms = (word, *(f"{word[:n]}?{word[n + 1 :]}" for n in range(1, len(word))))
+        return next((self._drugs[form] for form in forms if form in self._drugs), None)
 
     def read(self, text: str) -> Mentions:
         """What is denied, as in "not allergic to penicillin", is left out. In any other doubt a mention counts."""
@@ -81,7 +111,7 @@ class HistoryWords:
 
     def _read_sentence(self, sentence: str, found: Mentions) -> None:
         stated, allergies = _stated(sentence), self._allergies(sentence)
-        words = [word for word in words_and_pairs(stated) if not {*self._named(word, ALLERGY)} & {*allergies}]
+        words = [word for word in self.words(stated) if not {*self._named(word, ALLERGY)} & {*allergies}]
         found.keys.extend([*allergies, *self._matching(words, MEDICINE), *self._matching(words, CONDITION)])
         found.signs.extend(self._named(_NO_SIGN.sub("", stated), SIGN))
         found.drugs.extend(word for word in words if "_" not in word and self._matching([word], ALLERGY))
@@ -100,7 +130,7 @@ class HistoryWords:
         return self._named(", ".join(meant), ALLERGY)
 
     def _named(self, text: str, kind: str) -> list[str]:
-        return self._matching(words_and_pairs(text), kind)
+        return self._matching(self.words(text), kind)
 
     def _matching(self, words: list[str], kind: str) -> list[str]:
         return [key for (of, key), names in self._patterns.items() if of == kind and any(map(names.match, words))]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from dss.knowledge.history_words import BY_NAME, words_and_pairs
+from dss.knowledge.history_words import BY_NAME, HistoryWords, history_words
 from dss.knowledge.vocabulary import CODE, Key, Vocabulary
 from dss.reports import fhir
 from dss.service.fhir_resources import Concept
@@ -32,10 +32,11 @@ class Code:
     """`allergy`, `medicine` or `condition` if the code counts only in that list of the history."""
     ever: bool
     """Whether it still counts once it has stopped or resolved."""
+    names: HistoryWords
 
     def matches(self, concept: Concept) -> bool:
         if self.system == BY_NAME:
-            found = words_and_pairs(" ".join(concept.words))
+            found = self.names.words(" ".join(concept.words))
         else:
             found = [coding.code for coding in concept.coding if fnmatchcase(coding.system, self.system)]
         return any(fnmatchcase(code, self.pattern) for code in found)
@@ -46,4 +47,6 @@ def codes_of(vocabulary: Vocabulary) -> Iterator[Code]:
         for match in filter(None, map(CODE.fullmatch, key.codes)):
             ever, kind, system, patterns, value = match.groups("")
             for pattern in patterns.split():
-                yield Code(key, SYSTEMS.get(system, system), pattern, value, kind, bool(ever))
+                yield Code(
+                    key, SYSTEMS.get(system, system), pattern, value, kind, bool(ever), history_words(vocabulary)
+                )

@@ -132,7 +132,8 @@ class Record:
             return name_problem(error)
         if comparator := part.value_quantity.comparator:
             name_problem(f"the sign {comparator} before its number was left out")
-        dental = not (code and key.number and key.belongs_to == "patient" and not part.code.code_in(fhir.FINDING))
+        medical = key.belongs_to == "patient" and (key.number or key.standing)
+        dental = not (code and medical and not part.code.code_in(fhir.FINDING))
         keys = self.vocabulary.keys
         return self.entries.extend(Entry(keys[k], v, start, end, tooth, elsewhere, dental) for k, v in values.items())
 

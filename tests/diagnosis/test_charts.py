@@ -32,7 +32,8 @@ def test_adding_a_red_flag_never_lowers_urgency(random_charts):
 def test_a_permanent_pulp_that_answers_no_test_is_never_called_pulpitis(random_charts):
     for chart in random_charts(600, 2):
         silent = {test: "no_response" for test in ("cold", "heat", "ept") if test in chart or test == "cold"}
-        assert "pulpitis" not in report(**chart | silent | {"tooth": "FDI 36"}).pulpal.diagnosis, chart
+        permanent = {"tooth": "FDI 36"} | ({"age": 5} if chart.get("age", 5) < 5 else {})  # none has erupted before 5
+        assert "pulpitis" not in report(**chart | silent | permanent).pulpal.diagnosis, chart
 
 
 def test_recording_a_deciding_test_stays_within_what_was_possible(random_charts):

@@ -48,6 +48,16 @@ def alerts(result):
         ("methotrexate for RA", "amoxicillin"),
         ("28 weeks pregnant", "ibuprofen"),
         ("had a stomach ulcer", "ibuprofen"),
+        ("on apixiban for AF", "ibuprofen"),
+        ("takes wafarin", "ibuprofen"),
+        ("Warfarine 5 mg", "ibuprofen"),
+        ("on clopidorgel", "ibuprofen"),
+        ("allergic to ibuprofin", "ibuprofen"),
+        ("allergic to cephalexin", "amoxicillin"),
+        ("s/p kidney transplant", "ibuprofen"),
+        ("Crohn's disease", "ibuprofen"),
+        ("heart attack in May", "ibuprofen"),
+        ("allergic to penicillin, on amiodarone", "azithromycin"),
     ],
 )
 def test_no_drug_is_suggested_against_the_notes(notes, drug):
@@ -67,6 +77,8 @@ def test_the_notes_of_any_tooth_count_and_are_not_recorded_as_findings():
     "notes",
     [
         "NKDA",
+        "on liquids; socket cleaned, crown recast",
+        "no neck swelling",
         "not allergic to penicillin",
         "not on warfarin or taking aspirin",
         "no longer takes warfarin",
@@ -132,16 +144,22 @@ def test_a_line_means_the_same_among_the_blanks_of_the_template(line):
     assert dss.parse_visit(filled, vocabulary) == dss.parse_visit(line, vocabulary)
 
 
-@pytest.mark.parametrize("notes", ["cannot swallow saliva", "not able to swallow", "can't breathe", "vomited twice"])
+@pytest.mark.parametrize(
+    "notes",
+    [
+        *("cannot swallow saliva", "not able to swallow", "can't breathe", "vomited twice"),
+        *("floor of mouth raised", "left eye closing", "swelling is spreading fast"),
+    ],
+)
 def test_a_red_flag_in_the_notes_gets_an_alert_and_is_seen_today(notes):
     result = DIAGNOSER.diagnose({"cold": "normal", "notes": notes}).report
     assert result.urgency == "same_day" and "emergency" in alerts(result)["signs_in_notes"]
 
 
 def test_every_listed_condition_is_allowed_for_or_named():
-    result = report(conditions=["mechanical mitral valve", "von Willebrand disease", "long QT"])
+    result = report(conditions=["mechanical mitral valve", "von Willebrand disease", "gout"])
     assert {"endocarditis_risk", "bleeding_disorder"} <= result.recorded.keys()
-    assert alerts(result)["other_conditions"].endswith(": long QT.")
+    assert alerts(result)["other_conditions"].endswith(": gout.")
 
 
 def test_a_drug_that_was_already_taken_is_pointed_out():

@@ -68,6 +68,17 @@ def test_discovery_names_the_service_and_its_prefetch(client):
     assert all("{{context.patientId}}" in query for query in service["prefetch"].values())
 
 
+@pytest.mark.parametrize(
+    ("status", "pregnant"), [(coded("http://snomed.info/sct", "77386006"), True), ({"text": "Not pregnant"}, False)]
+)
+def test_an_observation_of_pregnancy_status_counts_but_is_no_dental_finding(client, status, pregnant):
+    code = coded("http://loinc.org", "82810-3")
+    observation = finding("", "", None, days_ago=40, code=code, valueCodeableConcept=status)
+    (card,) = cards(client, *PULPITIS, observation)
+    assert ("Avoid NSAIDs in pregnancy" in card["detail"]) == pregnant
+    assert cards(client, observation) == []
+
+
 def test_our_own_bundle_gives_the_same_diagnosis(client):
     chart = {"tooth": "LL6", "age": 9, "cold": "no_response", "ept": "not_possible", "lingering_seconds": 0}
     diagnosis = dss.diagnose(chart | {"swelling": "localised", "temperature_c": 38.5})

@@ -72,7 +72,8 @@ class Canvas:
     def number(self, finding: Finding, number: str, colour: str) -> None:
         if not self._is_kept(finding):
             return
-        spot = self._free_spot(centre(self._scaled(finding.box)), 1.4 * self._em, self._em)
+        width = max(1.4 * self._em, self._font.getlength(number))
+        spot = self._free_spot(centre(self._scaled(finding.box)), width, self._em)
         self._draw.text(centre(spot), number, colour, self._font, "mm", stroke_width=2, stroke_fill="black")
 
     def letter(self, finding: Finding, letter: str, colour: str) -> None:

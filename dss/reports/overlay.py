@@ -124,9 +124,10 @@ def _draw(
 
     for item in (*teeth, *(each for each in treatments if each.finding.kind == "missing_tooth")):
         if item.tooth:
+            number = BY_FDI[item.tooth].number(notation)
             canvas.number(
                 item.finding,
-                BY_FDI[item.tooth].number(notation),
+                number if item.finding.kind == "tooth" else f"({number})",  # a gap's may lie on a drifted neighbour
                 TAKEN if item.finding in film.taken else COLOURS.get(item.finding.kind, TOOTH),
             )
     for item, letter in letters_of(analysis, evidence, image).items():

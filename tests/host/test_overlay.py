@@ -44,7 +44,8 @@ def test_crowded_marks_of_every_kind_have_letters_a_key_and_no_overlapping_label
     for (_, one, a), (_, other, b) in itertools.combinations(written, 2):
         assert one is not other or a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
     words = [piece[0] for piece in written]
-    assert sorted(word for word in words if word.isdigit()) == sorted([*(tooth.tooth for tooth in teeth), "45", "46"])
+    assert sorted(word for word in words if word.isdigit()) == sorted(tooth.tooth for tooth in teeth)
+    assert sorted(word for word in words if word.startswith("(")) == ["(45)", "(46)"]
     assert [kind for kind in kinds if kind.replace("_", " ") not in " ".join(words).lower()] == []
 
 

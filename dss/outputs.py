@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dss.errors import InputError
+from dss.messages import NOTE_TITLE
 
 SOFTWARE = "Made by dss"
 """What a picture or a mask of ours says of itself, in its header."""
@@ -63,4 +64,6 @@ def is_our_result(path: Path) -> bool:
         return False
     if path.suffix.lower() in (".yaml", ".yml"):  # a symptoms file may quote a report
         return not start
+    if f"{NOTE_TITLE}, ".encode() in start:  # the dentist may have added to it
+        return False
     return not start or SOFTWARE.encode() in start + end or bool(_STARTS.match(start) or _ENDS.search(end))

@@ -66,6 +66,16 @@ def test_bad_input_exits_2_with_its_cause_and_loses_nothing(cli, tmp_path, monke
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+@pytest.mark.parametrize("format", ["note", "text"])
+def test_a_note_that_the_dentist_has_added_to_is_not_replaced(cli, tmp_path, monkeypatch, format):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "s.yaml").write_text("tooth: LL6")
+    command, note = ("diagnose", "--symptoms", "s.yaml", "--output", "note.txt", "--format"), tmp_path / "note.txt"
+    cli(*command, "note")
+    note.write_bytes(edited := note.read_bytes() + b"Consent given.")
+    assert (cli(*command, format).code, note.read_bytes()) == (2, edited)
+
+
 def test_one_bad_image_does_not_stop_the_others(cli, examples):
     result = cli("analyze", "missing.png", examples / "periapical.png", "--format", "json", "--plugin", "canal-unet")
     (line,) = map(json.loads, result.out.splitlines())

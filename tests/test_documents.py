@@ -70,7 +70,7 @@ def test_each_document_says_whose_it_is_and_hides_the_workings(with_film, name, 
     assert not re.search(r"marker-plugin|0\.93|strength|periapical\.png", text)
     assert name == "note" or "<b>1042" not in document
     (tmp_path / "out").write_text(document, encoding="utf-8")
-    assert is_our_result(tmp_path / "out")
+    assert is_our_result(tmp_path / "out") == (name != "note")
 
 
 def test_the_note_holds_the_whole_visit(with_film):

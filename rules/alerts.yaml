@@ -35,6 +35,13 @@ rules:
     about: patient
     say: "The notes may describe a red flag that is not on the chart: {signs_in_notes}. If the patient has it, this is an emergency: send them to hospital now."
     source: The chart
+  overdose:
+    if: overdose
+    about: patient
+    say: >-
+      Ask which painkillers were taken, how much and when. More than the daily limit of paracetamol needs medical
+      assessment now, even if the patient feels well.
+    source: Model-written judgement
   heart:
     topic: possibly_not_dental
     if: exertional_pain

@@ -461,3 +461,10 @@ cases:
     chart: {tooth: UR1, cold: normal, percussion: none, caries: none}
     image: {any_lesion: 0.9, any_deep_lesion: 0.9}
     expect: {urgency: soon}
+  too much paracetamol, in the notes:
+    chart: {tooth: LL6, cold: lingering, spontaneous_pain: moderate, notes: Has taken too many paracetamol since Friday.}
+    expect: {urgency: same_day, alerts: [overdose]}
+  a socket that still bleeds:
+    chart: {tooth: LL6, extracted: yes, bleeding_socket: yes}
+    expect: {urgency: same_day, recommendations: [bleeding_socket]}
+    never: {recommendations: [quiet_socket]}

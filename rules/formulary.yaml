@@ -97,6 +97,11 @@ rules:
     avoid: [paracetamol]
     say: Avoid paracetamol, because of the allergy.
     source: *cautions
+  overdose:
+    if: overdose
+    avoid: [paracetamol, ibuprofen, naproxen, diclofenac, aspirin]
+    say: Advise no more painkillers until the possible overdose has been assessed.
+    source: *cautions
   penicillin_allergy:
     if: penicillin_allergy
     avoid: [amoxicillin, phenoxymethylpenicillin, penicillin, co-amoxiclav, cefalexin]

@@ -86,7 +86,7 @@ rules:
     source: The chart
   drugs_in_notes:
     says: recommendations
-    if: drugs_in_notes is above 0 and (in_pain or antibiotics is yes)
+    if: drugs_in_notes is above 0 and (in_pain or antibiotics is yes) and not overdose
     about: patient
     say: "The notes mention {drugs_in_notes}. Before you advise more, ask how much was taken and whether it helped. An overdose needs hospital."
     source: The chart

@@ -197,8 +197,18 @@ rules:
     say: Irrigate the socket with saline, look for a fragment, and dress it if it is empty. A dry socket needs no antibiotic.
     source: *acute
     skip: [pulpal, apical]
+  find_the_bleeding:
+    if: extracted and bleeding_socket
+    say: Clear away any loose clot, and see whether the gum or the bone is bleeding.
+    source: *acute
+    skip: [pulpal, apical]
+  bleeding_socket:
+    if: bleeding_socket
+    about: patient
+    say: Have the patient bite on damp gauze, then pack and suture the socket if it still bleeds. Bleeding that does not stop needs hospital.
+    source: *acute
   quiet_socket:
-    if: extracted and not (complaint or needs_hospital)
+    if: extracted and not (complaint or bleeding_socket or needs_hospital)
     say: >-
       A socket with no symptoms needs only warm salt rinses and gentle cleaning. If it is bleeding, apply pressure, then pack
       and suture it; bleeding that does not stop needs hospital.

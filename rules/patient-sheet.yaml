@@ -399,9 +399,15 @@ rules:
     about: patient
     say: Eat soft food, brush gently, and avoid contact sports.
     source: *plain
+  press_on_the_socket:
+    topic: meanwhile
+    if: bleeding_socket
+    about: patient
+    say: Do not rinse today. If it bleeds again, sit up and bite on damp gauze for {20 minutes}, and ring us if it does not stop.
+    source: *plain
   look_after_the_socket:
     topic: meanwhile
-    if: extracted and complaint and not needs_hospital
+    if: extracted and complaint and not (needs_hospital or bleeding_socket)
     say: Rinse gently with warm salt water after meals, and come back if it is no better in {3 days}.
     source: *plain
   look_after_a_loose_tooth:
@@ -411,15 +417,21 @@ rules:
     source: *plain
   painkillers:
     topic: meanwhile
-    if: (unprovoked or percussion is one of (tender, severe) or pericoronitis) and not (needs_hospital or young_child)
+    if: (unprovoked or percussion is one of (tender, severe) or pericoronitis) and not (needs_hospital or young_child or overdose)
     about: patient
     say: Ask us which painkiller is safe for you, and never take more than the packet says.
     source: *plain
   painkillers_for_a_child:
     topic: meanwhile
-    if: young_child and (unprovoked or percussion is one of (tender, severe) or injured) and not needs_hospital
+    if: young_child and (unprovoked or percussion is one of (tender, severe) or injured) and not (needs_hospital or overdose)
     about: patient
     say: Ask us which painkiller is safe for your child, and keep to the dose for their age. Do not give aspirin.
+    source: *plain
+  no_more_painkillers:
+    topic: meanwhile
+    if: overdose
+    about: patient
+    say: Too many painkillers can do serious harm before you feel ill. Take no more, and get medical advice now.
     source: *plain
   blood_thinner:
     topic: meanwhile

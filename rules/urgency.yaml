@@ -92,6 +92,7 @@ rules:
   pus: if pus is not none and not sinus_tract then urgency is same_day
   bad_pain: if spontaneous_pain is severe or night_pain or percussion is severe then urgency is same_day
   injury: if injured then urgency is same_day
+  overdose_or_bleeding: if overdose or bleeding_socket then urgency is same_day
   possible_arteritis: if temporal_headache and age is not below 50 then possible_arteritis
   unsettled_red_flag: if possible_arteritis or signs_in_notes is above 0 then urgency is same_day
 

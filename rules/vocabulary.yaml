@@ -477,6 +477,17 @@ keys:
       ucum: mm
       phrase: "a mouth that opens {mouth_opening_mm} mm"
     rapid_spread: {belongs_to: patient, codes: [sign name|spreading_fast spreading_quickly spreading_rapidly rapidly_spreading rapid_spread]}
+    overdose:
+      label: possible overdose
+      belongs_to: patient
+      help: More of a painkiller than its daily limit, in the last few days.
+      codes:
+        - condition name|overdose overdosed overdosing many_paracetamol* much_paracetamol many_painkillers
+        - condition name|much_acetaminophen many_tylenol much_tylenol many_ibuprofen much_ibuprofen
+    bleeding_socket:
+      belongs_to: patient
+      help: The socket of an extracted tooth is still bleeding.
+      codes: [condition name|bleeding_socket socket_bleeding socket_bleeds extraction_bleed* extraction_h*morrhage]
     confusion: {belongs_to: patient, codes: [sign name|confused confusion drowsy]}
     pulse:
       belongs_to: patient
@@ -739,7 +750,7 @@ form:
     nasal_symptoms, muscle_tenderness, failed_treatment, ulcer_weeks, sinus_tract, restoration, recent_filling, exposed_dentine,
     orthodontics, unrestorable, calcified, widened_ligament, apical_radiopacity, resorption, trauma,
     methotrexate, nsaid_interaction, nsaid_risk, macrolide_interaction, cephalosporin_allergy, bleeding_disorder, temporal_headache,
-    avulsion, extracted, paracetamol_allergy, macrolide_allergy, metronidazole_allergy, clindamycin_allergy, tetracycline_allergy,
+    overdose, avulsion, extracted, paracetamol_allergy, macrolide_allergy, metronidazole_allergy, clindamycin_allergy, tetracycline_allergy,
   ]
   # A finding under `shown_if` is rare too, until the one before the colon is present, or is marked on a film.
   shown_if:
@@ -749,6 +760,7 @@ form:
     fever: [temperature_c, malaise, confusion, pulse, breathing_rate, systolic_bp]
     recent_trauma: [injury, mobility, head_injury, confusion, open_apex, discolouration]
     injury: [dry_minutes]
+    extracted: [bleeding_socket]
     root_filling: [root_treatment]
     root_treatment: [months_since_treatment, lesion_mm, previous_lesion_mm, j_shaped_radiolucency, probing]
     age below 16: [open_apex, partly_erupted, mobility, sinus_tract]

@@ -26,6 +26,7 @@ RULES_OUT = {
     "cephalosporin_allergy": PENICILLINS,
     "macrolide_interaction": {"azithromycin"},
     "paracetamol_allergy": {"paracetamol"},
+    "overdose": NSAIDS | {"paracetamol"},
     "macrolide_allergy": {"azithromycin"},
     "metronidazole_allergy": {"metronidazole"},
     "clindamycin_allergy": {"clindamycin"},

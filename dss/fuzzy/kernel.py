@@ -120,8 +120,8 @@ def run_one(code: Array, x: Array, y: Array) -> bool:
         code[numbers:table].reshape(count, 2),
         code[table:],
         np.empty((registers, 1)),
-        x[None],
-        y[None],
+        x[None, :],
+        y[None, :],
     )
     return True
 

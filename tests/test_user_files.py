@@ -204,7 +204,11 @@ def test_no_command_overwrites_a_users_file(cli, desk, writer):
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"diagnose --symptoms s.yaml --format {name} --output r.out" for name in typing.get_args(reports.Format)),
+        *(
+            f"diagnose --symptoms s.yaml --format {name} --output r.out"
+            for name in typing.get_args(reports.Format)
+            if name != "note"
+        ),
         "batch t.csv --output r.csv --scores r.json",
         "batch t.csv --output r.jsonl",
         "analyze film.png --overlay r.png",

@@ -1,10 +1,10 @@
 """Which keys of the vocabulary a record system's codes stand for, by the `codes` of each key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from dss.knowledge.history_words import BY_NAME, HistoryWords, history_words
+from dss.knowledge.history_words import BY_NAME, history_words
 from dss.knowledge.vocabulary import CODE, Key, Vocabulary
 from dss.reports import fhir
 from dss.service.fhir_resources import Concept
@@ -32,14 +32,19 @@ class Code:
     """`allergy`, `medicine` or `condition` if the code counts only in that list of the history."""
     ever: bool
     """Whether it still counts once it has stopped or resolved."""
-    names: HistoryWords
 
-    def matches(self, concept: Concept) -> bool:
-        if self.system == BY_NAME:
-            found = self.names.words(" ".join(concept.words))
+
+def matching(codes: Iterable[Code], concepts: list[Concept], vocabulary: Vocabulary) -> Iterator[Code]:
+    """Those of `codes` that one of the concepts has, among its codings or its words."""
+    words = [word for concept in concepts for word in history_words(vocabulary).words(" ".join(concept.words))]
+    codings = [coding for concept in concepts for coding in concept.coding]
+    for code in codes:
+        if code.system == BY_NAME:
+            found = words
         else:
-            found = [coding.code for coding in concept.coding if fnmatchcase(coding.system, self.system)]
-        return any(fnmatchcase(code, self.pattern) for code in found)
+            found = [coding.code for coding in codings if fnmatchcase(coding.system, code.system)]
+        if any(fnmatchcase(each, code.pattern) for each in found):
+            yield code
 
 
 def codes_of(vocabulary: Vocabulary) -> Iterator[Code]:
@@ -47,6 +52,4 @@ def codes_of(vocabulary: Vocabulary) -> Iterator[Code]:
         for match in filter(None, map(CODE.fullmatch, key.codes)):
             ever, kind, system, patterns, value = match.groups("")
             for pattern in patterns.split():
-                yield Code(
-                    key, SYSTEMS.get(system, system), pattern, value, kind, bool(ever), history_words(vocabulary)
-                )
+                yield Code(key, SYSTEMS.get(system, system), pattern, value, kind, bool(ever))

@@ -15,7 +15,7 @@ from dss.knowledge.vocabulary import NOT_POSSIBLE, Key, Vocabulary
 from dss.model.tooth import Tooth, read_tooth
 from dss.reports import fhir
 from dss.service.bodies import in_words
-from dss.service.fhir_codes import codes_of
+from dss.service.fhir_codes import codes_of, matching
 from dss.service.fhir_resources import (
     Component,
     Concept,
@@ -104,7 +104,7 @@ class Record:
                 self._read_history(HistoryItem.model_validate(fields), HISTORY_KINDS[name])
 
     def _read_observation(self, observation: Observation, part: Component) -> None:
-        code = next((code for code in self._codes if not code.kind and code.matches(part.code)), None)
+        code = next(matching((code for code in self._codes if not code.kind), [part.code], self.vocabulary), None)
         if not (name := part.code.code_in(fhir.FINDING) or (code and code.key.name)):
             return None
         start = end = self.now
@@ -140,7 +140,8 @@ class Record:
     def _texts(self, key: Key, part: Component, implied: str) -> list[str]:
         """The ways in which a value is written, the surest first. Another system's bare code is never guessed at."""
         if concept := part.value_codeable_concept:
-            listed = [code.value for code in self._codes if code.key is key and code.matches(concept)]
+            own = (code for code in self._codes if code.key is key)
+            listed = [code.value for code in matching(own, [concept], self.vocabulary)]
             texts = [concept.code_in(fhir.VALUE) or "", *listed, *concept.words]
             return [text for text in texts if text] or [f"code {concept.name}"]
         if (quantity := part.value_quantity).value is not None:
@@ -176,11 +177,8 @@ class Record:
         concepts = [item.code, Concept(text=item.medication_name), *linked, *(one.substance for one in item.reaction)]
         name = next((concept.name for concept in concepts if concept.name), "no name")
         ended = bool(item.statuses & ENDED)
-        codes = {
-            code.key.name: code
-            for code in self._codes
-            if code.kind == kind and (code.ever or not ended) and any(map(code.matches, concepts))
-        }
+        possible = (code for code in self._codes if code.kind == kind and (code.ever or not ended))
+        codes = {code.key.name: code for code in matching(possible, concepts, self.vocabulary)}
         if not codes and not ended:
             self.unknown.append(f"{name} ({kind})")
         for code in codes.values():

@@ -104,22 +104,22 @@ rules:
     source: *cautions
   penicillin_allergy:
     if: penicillin_allergy
-    avoid: [amoxicillin, phenoxymethylpenicillin, penicillin, co-amoxiclav, cefalexin]
+    avoid: &penicillins [amoxicillin, phenoxymethylpenicillin, penicillin, co-amoxiclav, cefalexin]
     say: Avoid penicillins, because of the allergy.
     source: *cautions
   cephalosporin_allergy:
     if: cephalosporin_allergy
-    avoid: [amoxicillin, phenoxymethylpenicillin, penicillin, co-amoxiclav, cefalexin]
+    avoid: *penicillins
     say: An allergy to a cephalosporin can extend to penicillins.
     source: *cautions
   macrolide_interaction:
     if: macrolide_interaction
-    avoid: [azithromycin, clarithromycin, erythromycin]
+    avoid: &macrolides [azithromycin, clarithromycin, erythromycin]
     say: Macrolides clash with the patient's medicines or heart rhythm.
     source: *cautions
   macrolide_allergy:
     if: macrolide_allergy
-    avoid: [azithromycin, clarithromycin, erythromycin]
+    avoid: *macrolides
     say: Avoid macrolides, because of the allergy.
     source: *cautions
   metronidazole_allergy:
@@ -154,7 +154,7 @@ rules:
     source: *cautions
   antibiotics_and_heart_or_liver:
     if: heart_failure or liver_disease
-    avoid: [azithromycin, clarithromycin, erythromycin]
+    avoid: *macrolides
     say: Macrolides are best avoided in heart or liver disease.
     source: *cautions
   metronidazole_and_liver:
